@@ -1,0 +1,33 @@
+"""The command group, and how its commands fail."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import typer
+
+app = typer.Typer(name="srl", help="Semantic role labeling.", no_args_is_help=True)
+
+
+def command(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Register a command whose bad input (OSError, ValueError) gives a message, no traceback."""
+
+    def register(function: Callable[..., None]) -> Callable[..., None]:
+        @wraps(function)
+        def guarded(*args: Any, **kwargs: Any) -> None:
+            try:
+                function(*args, **kwargs)
+                sys.stdout.flush()
+            except BrokenPipeError:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                raise typer.Exit(141) from None
+            except (OSError, ValueError) as error:
+                typer.echo(f"Error: {error}", err=True)
+                raise typer.Exit(1) from None
+
+        app.command(name)(guarded)
+        return function
+
+    return register

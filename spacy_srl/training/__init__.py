@@ -1,0 +1,1 @@
+"""Training methods that go beyond a gradient step."""
