@@ -1,0 +1,64 @@
+"""`spacy srl prepare`: build the English training corpus from the downloaded archives."""
+
+import json
+from pathlib import Path
+
+import typer
+
+from ._app import command
+
+
+@command("prepare")
+def prepare(
+    assets_dir: Path = typer.Argument(..., help="Folder with the three downloaded archives."),
+    out_dir: Path = typer.Argument(..., help="Folder to write the corpus to."),
+    exclude: list[Path] = typer.Option(
+        [], metavar="FILE", help="Leave out examples that overlap this corpus. Can be repeated."
+    ),
+    verify: bool = typer.Option(True, help="Check the archives' files against pinned hashes."),
+) -> None:
+    """Join UD English EWT with PropBank's spans, and extract the frame files' examples."""
+    from spacy.vocab import Vocab
+
+    from ..annotation import head_roles
+    from ..formats import ewt, gold_conll
+    from ..formats.columns import read_blocks
+    from ..formats.docbin import docbin_bytes
+    from ..formats.docs import to_docs
+    from ..formats.frame_examples import example_sentences
+    from ..formats.frame_files import parse_frame_files
+
+    held_out = [s.words for path in exclude for s in gold_conll.read(read_blocks(path))]
+    treebank, skeletons, frames = (
+        ewt.read_asset(assets_dir, asset, verify=verify)
+        for asset in (ewt.TREEBANK, ewt.SKELETONS, ewt.FRAMES)
+    )
+    splits = ewt.join(treebank, skeletons)
+    rolesets, broken = parse_frame_files(frames)
+    for message in broken:
+        typer.echo(f"Skipped {message}", err=True)
+    held_out += [s.words for name in ("dev", "test") for part in splits[name] for s in part]
+    roles = {a.role for s in splits["train"].sentences for p in s.propositions for a in p.args}
+    examples, unused = example_sentences(rolesets.values(), roles, held_out)
+
+    out_dir.mkdir(parents=True, exist_ok=True)
+    for name, (sentences, left_out) in splits.items():
+        (out_dir / f"{name}.spacy").write_bytes(docbin_bytes(to_docs(sentences, Vocab())))
+        heads = [len(head_roles(p, s.heads)) for s in sentences for p in s.propositions]
+        typer.echo(
+            f"{name}: {len(sentences):,} sentences ({len(left_out):,} left out), "
+            f"{len(heads):,} predicates, {sum(heads):,} head arguments"
+        )
+    (out_dir / "examples.spacy").write_bytes(docbin_bytes(to_docs(examples, Vocab(), 1)))
+    typer.echo(
+        f"examples: {len(examples):,} sentences, "
+        f"{sum(len(s.propositions) for s in examples):,} predicates"
+    )
+    for reason, count in unused.most_common():
+        typer.echo(f"  {count:,} left out: {reason}")
+    inventory = {
+        name: {"aliases": roleset.aliases, "roles": [[r.number, r.function] for r in roleset.roles]}
+        for name, roleset in rolesets.items()
+    }
+    (out_dir / "rolesets.json").write_text(json.dumps(inventory), encoding="utf-8")
+    typer.echo(f"rolesets: {len(inventory):,}")

@@ -1,0 +1,136 @@
+"""Files with a row for each token and a blank line after each sentence."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_SPACES = re.compile(" +")
+
+
+@dataclass(slots=True)
+class Block:
+    """One sentence. `lines` has its comments and its rows, with one tab between cells."""
+
+    name: str
+    lines: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+
+    def where(self, row: int = 0) -> str:
+        return f"{self.name}, line {self.numbers[row]}"
+
+    def error(self, row: int, cause: str) -> ValueError:
+        return ValueError(f"{self.where(row)}: {cause}")
+
+    def column(self, index: int) -> list[str]:
+        return [row[index] for row in self.rows]
+
+    def values(self, index: int, blank: str = "_") -> list[str]:
+        """A column with "" for each blank cell, or an empty list if all are blank."""
+        found = ["" if row[index] == blank else row[index] for row in self.rows]
+        return found if any(found) else []
+
+    def comment(self, key: str) -> str | None:
+        """The value of the comment `# key = value`."""
+        for line in self.lines:
+            if line[0] == "#" and (found := re.fullmatch(rf"# *{key}\b[ =:]*(.*)", line)):
+                return found[1]
+        return None
+
+    def require_columns(self, count: int) -> None:
+        for i, row in enumerate(self.rows):
+            if len(row) < count:
+                raise self.error(
+                    i, f"the row is cut short: {len(row)} columns, not {count} or more"
+                )
+
+    def role_columns(self, first: int, predicates: int, extra: int = 0) -> list[list[str]]:
+        """The column of each predicate, from column `first` on. `extra` columns follow them."""
+        for i, row in enumerate(self.rows):
+            if len(row) != first + predicates + extra:
+                raise self.error(
+                    i,
+                    f"the row has {max(len(row) - first - extra, 0)} role column(s), but the "
+                    f"sentence has {predicates} predicate(s)",
+                )
+        return [self.column(first + k) for k in range(predicates)]
+
+    def tree(self, index: int) -> list[int]:
+        """A HEAD column as a tree, or an empty list if it is blank."""
+        if not self.values(index):
+            return []
+        heads = []
+        for i, cell in enumerate(self.column(index)):
+            if not cell.isdecimal() or int(cell) > len(self.rows):
+                raise self.error(i, f"the head {cell!r} is not a number from 0 to {len(self.rows)}")
+            heads.append(int(cell) - 1)
+        reached_from = [-1] * len(heads)
+        for start in range(len(heads)):
+            i = start
+            while i >= 0 and reached_from[i] < 0:
+                reached_from[i], i = start, heads[i]
+            if i >= 0 and reached_from[i] == start:
+                raise self.error(i, f"the tree has a cycle: token {i + 1} is its own ancestor")
+        return heads
+
+    def numbered_tokens(self) -> "Block":
+        """The rows numbered 1, 2, 3 and so on, without multiword ranges and empty nodes."""
+        tokens = Block(self.name, self.lines)
+        for i, row in enumerate(self.rows):
+            if row[0] == str(len(tokens.rows) + 1):
+                tokens.rows.append(row)
+                tokens.numbers.append(self.numbers[i])
+            elif not re.fullmatch(r"\d+[-.]\d+", row[0]):
+                hint = " (is a blank line missing?)" if row[0] == "1" else ""
+                raise self.error(i, f"expected token {len(tokens.rows) + 1}, not {row[0]!r}{hint}")
+        if not tokens.rows:
+            raise self.error(0, "the sentence has no tokens")
+        return tokens
+
+
+def read_blocks(path: Path) -> Iterator[Block]:
+    """The sentences of a UTF-8 file, which is gzipped if its name ends in .gz."""
+    opener = gzip.open if path.suffix == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            yield from split_blocks(file, str(path))
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError(f"{path} is not a complete gzip file: {error}") from None
+
+
+def split_blocks(lines: Iterable[str], name: str) -> Iterator[Block]:
+    """Cells are split at tabs, or at spaces in a row that has no tab.
+
+    Comments go with the next sentence, and those at the end of the file with the last.
+    """
+    done, block = None, Block(name)
+    for number, line in enumerate(lines, 1):
+        line = line.strip(" \t\r\n")
+        if not line:
+            if block.rows:
+                done, block = block, Block(name)
+        elif line[0] == "#":
+            block.lines.append(line)
+        else:
+            if done:
+                yield done
+                done = None
+            row = [c.strip(" ") for c in line.split("\t")] if "\t" in line else _SPACES.split(line)
+            block.rows.append(row)
+            block.numbers.append(number)
+            block.lines.append("\t".join(row))
+    if done:
+        done.lines += block.lines
+        yield done
+    elif block.rows:
+        yield block
+
+
+def filled(values: Sequence[str], size: int, blank: str = "_") -> list[str]:
+    """The inverse of `Block.values`."""
+    return [value or blank for value in values] or [blank] * size

@@ -1,0 +1,95 @@
+"""The English corpus: UD English EWT's words and trees, joined with PropBank's spans."""
+
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from io import StringIO
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from ..annotation import Sentence
+from . import conllu, frame_files, gold_conll
+from .archives import read_members
+from .columns import Block, split_blocks
+
+SPLITS = ("train", "dev", "test")
+
+
+class Asset(NamedTuple):
+    """An archive, the files that are read from it, and their `digest` at the pinned commit."""
+
+    name: str
+    members: str
+    digest: str
+
+
+TREEBANK = Asset(
+    "ud-ewt.tar.gz",
+    "en_ewt-ud-*.conllu",
+    "074902584a678ac6e68b4549c506a65292d130774d2873ab8af162b94841feb6",
+)
+SKELETONS = Asset(
+    "propbank-release.tar.gz",
+    "data/google/ewt/*/00/*.gold_skel",
+    "9c424c6a83ad22a5f0213f430b00e1f93fa2eb56ed810d9869f0c5195b2b3282",
+)
+FRAMES = Asset(
+    "propbank-frames.tar.gz",
+    frame_files.MEMBERS,
+    "9b2df30ab2ef6dde0b6c1860bbe97f539061bbab5637b5978b8a21b501e69913",
+)
+
+
+class Split(NamedTuple):
+    """`left_out` has the sentences with no skeleton, or with one of another length."""
+
+    sentences: list[Sentence]
+    left_out: list[Sentence]
+
+
+def digest(files: Mapping[str, bytes]) -> str:
+    """The SHA-256 of a listing as `sha256sum` prints it."""
+    listing = "".join(f"{sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
+    return sha256(listing.encode()).hexdigest()
+
+
+def read_asset(folder: Path, asset: Asset, *, verify: bool = True) -> dict[str, bytes]:
+    path = folder / asset.name
+    if not path.is_file():
+        raise FileNotFoundError(f"{path} is missing. Download it with `spacy project assets`.")
+    files = read_members(path, asset.members)
+    if verify and digest(files) != asset.digest:
+        raise ValueError(
+            f"The files {asset.members} in {path} are not those of the pinned commit. Delete the "
+            "archive and run `spacy project assets` again, or pass --no-verify to use it as it is."
+        )
+    return files
+
+
+def join(treebank: Mapping[str, bytes], skeletons: Mapping[str, bytes]) -> dict[str, Split]:
+    """Put each skeleton's propositions on the treebank's sentence, split by split."""
+    annotated = {}
+    for name in skeletons:
+        path = PurePosixPath(name)
+        document = f"{path.parts[-3]}-{path.name.removesuffix('.xml.gold_skel')}"
+        blocks = list(_blocks(skeletons, name))
+        for block, skeleton in zip(blocks, gold_conll.read(blocks)):
+            annotated[f"{document}-{int(block.rows[0][1]) + 1:04d}"] = skeleton
+    splits = {}
+    for split in SPLITS:
+        kept, left_out = splits[split] = Split([], [])
+        for tokens, _ in conllu.token_blocks(_blocks(treebank, f"en_ewt-ud-{split}.conllu")):
+            name = tokens.comment("sent_id") or ""
+            sentence = conllu.read_syntax(tokens, name.rpartition("-")[0])
+            sentence.spaces[-1] = True
+            if name in annotated and len(annotated[name].words) == len(sentence.words):
+                sentence.propositions = annotated[name].propositions
+                kept.append(sentence)
+            else:
+                left_out.append(sentence)
+    return splits
+
+
+def _blocks(files: Mapping[str, bytes], name: str) -> Iterator[Block]:
+    if name not in files:
+        raise ValueError(f"The treebank's archive holds no {name}.")
+    return split_blocks(StringIO(files[name].decode("utf-8-sig")), name)
