@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from spacy.tokens import Doc, Span, Token
 
 from .records import PARTICLE_ROLES, Arg, Proposition, derived, get_propositions
+from .rolesets import Link, describe_role, describe_roleset, role_entry, roleset_entry
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -17,6 +18,24 @@ class Argument:
     head: Token
     score: float
     roleset: str
+
+    @property
+    def description(self) -> str | None:
+        """What the role means here, such as "giver" or "time". None if that is not recorded.
+
+        A numbered role needs `spacy srl download-frames`, as do the links.
+        """
+        return describe_role(self.roleset, self.role)
+
+    @property
+    def verbnet(self) -> tuple[Link, ...]:
+        """The role's counterparts, as pairs of VerbNet class and thematic role."""
+        return role_entry(self.roleset, self.role).verbnet
+
+    @property
+    def framenet(self) -> tuple[Link, ...]:
+        """The role's counterparts, as pairs of FrameNet frame and frame element."""
+        return role_entry(self.roleset, self.role).framenet
 
     def __repr__(self) -> str:
         return f"{self.role}={self.span.text!r}"
@@ -38,24 +57,77 @@ class Frame:
         """The first argument with this role."""
         return next((a for a in self.arguments if a.role == role), None)
 
+    def joined(self) -> list[tuple[Argument, ...]]:
+        """Each argument together with its `C-` pieces, in text order."""
+        groups: list[list[Argument]] = []
+        latest: dict[str, list[Argument]] = {}
+        for argument in self.arguments:
+            role = argument.role.removeprefix("C-")
+            group = latest.get(role)
+            if group is None or (argument.role == role and any(a.role == role for a in group)):
+                group = latest[role] = []
+                groups.append(group)
+            group.append(argument)
+        return [tuple(group) for group in groups]
+
+    def text_of(self, role: str) -> str | None:
+        """The text of the first argument with this role, joined with its `C-` pieces."""
+        for pieces in self.joined():
+            if pieces[0].role.removeprefix("C-") == role:
+                return " ".join(piece.span.text for piece in pieces)
+        return None
+
+    @property
+    def negated(self) -> bool:
+        """Whether it has an ARGM-NEG, such as "not" or "never"."""
+        return self.get("ARGM-NEG") is not None
+
+    @property
+    def modal(self) -> str | None:
+        """The text of its ARGM-MOD, such as "might"."""
+        return self.text_of("ARGM-MOD")
+
+    @property
+    def description(self) -> str | None:
+        """What the sense means, such as "transfer". None if the frame files lack it.
+
+        This needs `spacy srl download-frames`, as do the links.
+        """
+        return describe_roleset(self.roleset)
+
+    @property
+    def verbnet(self) -> tuple[str, ...]:
+        """The VerbNet classes that the frame files link to the sense."""
+        return roleset_entry(self.roleset).verbnet
+
+    @property
+    def framenet(self) -> tuple[str, ...]:
+        """The FrameNet frames that the frame files link to the sense."""
+        return roleset_entry(self.roleset).framenet
+
     def __repr__(self) -> str:
         parts = [repr(self.predicate.text), *map(repr, self.arguments)]
         return f"{self.roleset}({', '.join(parts)})"
 
 
-def _extent(arg: Arg) -> tuple[int, int]:
+def extent(arg: Arg) -> tuple[int, int]:
+    """The argument's tokens: its span, or its head if it has none."""
     if arg.start is None or arg.end is None:
         assert arg.head is not None
         return arg.head, arg.head + 1
     return arg.start, arg.end
 
 
+def head_index(doc: Doc, arg: Arg) -> int:
+    return Span(doc, *extent(arg)).root.i if arg.head is None else arg.head
+
+
 def _view(doc: Doc, proposition: Proposition) -> Frame:
     predicate, roleset, args, sentence, kind, score = proposition
     particles: list[Token] = []
     arguments = []
-    for arg in sorted(args, key=_extent):
-        span = Span(doc, *_extent(arg))
+    for arg in sorted(args, key=extent):
+        span = Span(doc, *extent(arg))
         if arg.role in PARTICLE_ROLES:
             particles += [token for token in span if token.i != predicate and not token.is_space]
         else:
@@ -74,11 +146,7 @@ class _Index:
         self.predicates = [p.predicate for p in self.propositions]
         self.by_head: dict[int, list[Proposition]] = {}
         for proposition in self.propositions:
-            heads = {
-                Span(doc, *_extent(arg)).root.i if arg.head is None else arg.head
-                for arg in proposition.args
-            }
-            for head in heads:
+            for head in {head_index(doc, arg) for arg in proposition.args}:
                 self.by_head.setdefault(head, []).append(proposition)
 
     def between(self, start: int, end: int) -> list[Proposition]:

@@ -1,0 +1,141 @@
+"""Shards: fixed runs of texts, and a folder that holds one finished file for each.
+
+sources = find_sources(["texts/"])
+identity = {"model": digest_path(model), "input": digest_sources(sources), "size": size}
+with ShardFolder(out, identity, ".spacy") as folder:
+    for number, texts in folder.missing(make_shards(read_texts(sources), size)):
+        folder.write(number, to_bytes(texts))
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock, Timeout
+
+from .atomic import atomic_write
+from .sources import Source
+from .texts import Text
+
+SHARD_SIZE = 200_000
+MANIFEST = "manifest.json"
+_LOCK = ".lock"
+_TEXT_COST = 10  # so that a run of empty texts fills a shard too
+
+Shard = TypeVar("Shard")
+
+
+def make_shards(texts: Iterable[Text], size: int = SHARD_SIZE) -> Iterator[list[Text]]:
+    """Consecutive texts in lists of about `size` characters, which depend on nothing else."""
+    shard, filled = [], 0
+    for text in texts:
+        shard.append(text)
+        filled += len(text.text) + _TEXT_COST
+        if filled >= size:
+            yield shard
+            shard, filled = [], 0
+    if shard:
+        yield shard
+
+
+def digest_sources(sources: Iterable[Source]) -> str:
+    """A hash of the sources' names and bytes. It uses up a stream: see `spooled`."""
+    total = hashlib.sha256()
+    for source in sources:
+        content = hashlib.sha256()
+        with source.open_bytes() as stream:
+            while block := stream.read(1 << 20):
+                content.update(block)
+        total.update(f"{source.name}\0{source.layout}\0".encode() + content.digest())
+    return total.hexdigest()
+
+
+def digest_path(folder: Path) -> str:
+    """A hash of the files below a folder, such as a saved pipeline, wherever that lies."""
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+    return digest_sources(
+        Source(name, path, "")
+        for name, path in sorted(files.items())
+        if path.is_file() and "__pycache__" not in name
+    )
+
+
+class ShardFolder:
+    """Files `000000SUFFIX`, `000001SUFFIX`, ... of any content, each complete or absent.
+
+    `identity` is JSON data that names all that the content depends on. Entering locks the folder,
+    and raises ValueError if it holds another identity's shards or is some other folder.
+    """
+
+    def __init__(self, path: Path, identity: Mapping[str, Any], suffix: str) -> None:
+        self.path, self.suffix = Path(path), suffix
+        self.identity = json.loads(json.dumps(identity))
+        self.kept = 0  # shards that `missing` found already written
+        self._lock = FileLock(self.path / _LOCK, timeout=0)
+        self._seen = 0
+        self._exhausted = False
+
+    def __enter__(self) -> "ShardFolder":
+        self.path.mkdir(parents=True, exist_ok=True)
+        self._check()  # so as to leave no lock file in a folder that is not ours
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise ValueError(f"Another run is writing to {self.path}.") from None
+        try:
+            self._check()
+            for leftover in self.path.glob(".*.part"):
+                leftover.unlink()
+            self._write_manifest(None)
+        except BaseException:
+            self._lock.release()
+            raise
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        try:
+            if self._exhausted and all(self.file(n).exists() for n in range(self._seen)):
+                self._write_manifest(self._seen)
+        finally:
+            self._lock.release()
+
+    def file(self, number: int) -> Path:
+        return self.path / f"{number:06d}{self.suffix}"
+
+    def missing(self, shards: Iterable[Shard]) -> Iterator[tuple[int, Shard]]:
+        """Of all the shards, those that have no file yet, with their numbers."""
+        for number, shard in enumerate(shards):
+            self._seen = number + 1
+            if self.file(number).exists():
+                self.kept += 1
+            else:
+                yield number, shard
+        self._exhausted = True
+
+    def write(self, number: int, content: bytes) -> None:
+        with atomic_write(self.file(number)) as stream:
+            stream.write(content)
+
+    def _check(self) -> None:
+        names = {path.name for path in self.path.iterdir() if not path.name.startswith(".")}
+        if not names:
+            return
+        try:
+            before = dict(json.loads((self.path / MANIFEST).read_bytes())["identity"])
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            raise ValueError(
+                f"{self.path} is not empty and has no {MANIFEST} of shards. Choose a new folder."
+            ) from None
+        changed = [k for k in {**before, **self.identity} if before.get(k) != self.identity.get(k)]
+        if changed and names != {MANIFEST}:
+            raise ValueError(
+                f"{self.path} holds the shards of a run that differs in: {', '.join(changed)}. "
+                "Repeat that run, or choose a new folder."
+            )
+
+    def _write_manifest(self, shards: int | None) -> None:
+        manifest = {"identity": self.identity, "complete": shards is not None, "shards": shards}
+        with atomic_write(self.path / MANIFEST) as stream:
+            stream.write(json.dumps(manifest, indent=2).encode() + b"\n")

@@ -1,0 +1,144 @@
+"""Which files to read, and how to open them."""
+
+import gzip
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+STDIN = "-"
+UNDECODED = re.compile("[\0\ud800-\udfff]")
+_LAYOUTS = {
+    **dict.fromkeys(["", ".txt", ".text", ".md"], "text"),
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".tsv": "csv",
+}
+# Beside a folder's texts these are mostly metadata, so they are read only when named.
+_ONLY_BY_NAME = (".json", ".tsv")
+
+
+@dataclass(frozen=True)
+class Source:
+    """An input. `name` goes into ids and messages, and no `path` means standard input.
+
+    `layout` is "text", "jsonl" or "csv".
+    """
+
+    name: str
+    path: Path | None
+    layout: str
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether it can be read only once."""
+        return self.path is None or not self.path.is_file()
+
+    @contextmanager
+    def open_bytes(self) -> Iterator[IO[bytes]]:
+        if self.path is None:
+            yield sys.stdin.buffer
+        else:
+            with self.path.open("rb") as stream:
+                yield stream
+
+    @contextmanager
+    def open_text(self, encoding: str) -> Iterator[IO[str]]:
+        """Line ends are kept, and undecodable bytes come as lone surrogates."""
+        with self.open_bytes() as stream:
+            data = gzip.open(stream) if self.name.lower().endswith(".gz") else stream  # noqa: SIM115
+            text = io.TextIOWrapper(data, encoding, "surrogateescape", newline="")
+            try:
+                yield text
+            finally:
+                text.detach()
+
+    def utf8_lines(self) -> Iterator[tuple[str, str]]:
+        """The place and text of each line that is not blank. Anything unreadable is an error."""
+        try:
+            with self.open_text("utf-8-sig") as stream:
+                for number, line in enumerate(stream, 1):
+                    place = f"{self.name}, line {number}"
+                    if UNDECODED.search(line):
+                        raise ValueError(f"{place}: not UTF-8 text. Save the file as UTF-8.")
+                    if line.strip():
+                        yield place, line
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise ValueError(f"{self.name}: {error}") from None
+
+
+def find_sources(
+    paths: Iterable[str | Path],
+    *,
+    layout: str | None = None,
+    exclude: Path | None = None,
+    on_skip: Callable[[Path], None] = lambda path: None,
+) -> list[Source]:
+    """The named files, and the files below the named folders in sorted order. "-" is stdin.
+
+    Without a `layout` the suffix decides, and a folder's files of other types go to `on_skip`.
+    Hidden files and the file or folder `exclude` are not taken from a folder.
+    """
+    sources = []
+    for path in map(Path, paths):
+        if str(path) == STDIN:
+            sources.append(Source("stdin", None, layout or "text"))
+            continue
+        if not path.exists():
+            raise FileNotFoundError(f"{path}: no such file or folder.")
+        files = [path]
+        if path.is_dir():
+            files = []
+            for file in _walk(path, exclude.resolve() if exclude else None):
+                if layout or (_suffix(file) in _LAYOUTS and _suffix(file) not in _ONLY_BY_NAME):
+                    files.append(file)
+                else:
+                    on_skip(file)
+            if not files:
+                raise ValueError(
+                    f"{path} holds no .txt, .jsonl or .csv files. To read files with other "
+                    "names, give --input-format."
+                )
+        sources += [Source(_name(f), f, layout or _LAYOUTS.get(_suffix(f), "text")) for f in files]
+    return sources
+
+
+@contextmanager
+def spooled(sources: Sequence[Source]) -> Iterator[list[Source]]:
+    """The same sources, with streams copied to temporary files so that they can be read twice."""
+    with tempfile.TemporaryDirectory() as folder:
+        copies = list(sources)
+        for i, source in enumerate(sources):
+            if source.is_stream:
+                path = Path(folder, str(i))
+                with source.open_bytes() as stream, path.open("wb") as copy:
+                    shutil.copyfileobj(stream, copy)
+                copies[i] = replace(source, path=path)
+        yield copies
+
+
+def _walk(folder: Path, exclude: Path | None, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if path.name.startswith(".") or path.resolve() in (exclude, *above):
+            continue
+        if path.is_dir():
+            yield from _walk(path, exclude, (*above, folder.resolve()))
+        else:
+            yield path
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _name(path: Path) -> str:
+    return os.fsencode(path.as_posix()).decode("utf-8", "backslashreplace")

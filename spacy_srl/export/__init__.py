@@ -1,0 +1,1 @@
+"""Frames as JSON, tables and span groups."""

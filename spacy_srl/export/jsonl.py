@@ -1,0 +1,91 @@
+"""One JSON object a document, and back again once a person has corrected it."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..corpora.rows import json_object
+from ..corpora.sources import Source
+from ..frames import extent, head_index
+from ..records import PARTICLE_ROLES, Proposition, get_propositions
+from ..rolesets import describe_role, describe_roleset
+from .corrections import from_json
+from .layout import Layout
+
+
+def to_json(
+    doc: Doc, *, id: Any = None, offset: int = 0, partial: bool = True, descriptions: bool = False
+) -> dict[str, Any]:
+    """A Doc and its frames as JSON data.
+
+    `offset` is where the Doc starts in its document, and is added to character offsets. `partial`
+    says that predicates may have been left out, as auxiliaries are by default.
+    """
+    layout = Layout(doc, offset)
+    propositions = get_propositions(doc)
+    return {
+        "id": doc.user_data.get("id") if id is None else id,
+        "offset": offset,
+        "text": layout.whole,
+        "tokens": layout.words,
+        "sentences": [list(sentence) for sentence in layout.sentences(propositions)],
+        "partial": partial,
+        "frames": [_frame(doc, layout, p, descriptions) for p in propositions],
+    }
+
+
+def read_jsonl(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    """The Docs of a file of `to_json` objects, gzipped or not. Errors give the file and line."""
+    for place, line in Source(str(path), Path(path), "jsonl").utf8_lines():
+        try:
+            doc = from_json(json_object(line), vocab)
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}") from None
+        yield doc
+
+
+def json_line(record: dict[str, Any]) -> str:
+    """One line, also to readers that break lines wherever Unicode allows."""
+    line = json.dumps(record, ensure_ascii=False)
+    for character in "\x85\u2028\u2029":
+        line = line.replace(character, f"\\u{ord(character):04x}")
+    return line + "\n"
+
+
+def _span(layout: Layout, start: int, end: int) -> dict[str, Any]:
+    start_char, end_char = layout.characters(start, end)
+    text = layout.text(start, end)
+    return {
+        "text": text,
+        "start": start,
+        "end": end,
+        "start_char": start_char,
+        "end_char": end_char,
+    }
+
+
+def _frame(doc: Doc, layout: Layout, frame: Proposition, descriptions: bool) -> dict[str, Any]:
+    particles, arguments = [], []
+    for arg in sorted(frame.args, key=extent):
+        span = _span(layout, *extent(arg))
+        if arg.role in PARTICLE_ROLES:
+            particles.append(span)
+            continue
+        head, score = head_index(doc, arg), round(arg.score, 4)
+        arguments.append({"role": arg.role, **span, "head": head, "score": score})
+        if descriptions:
+            arguments[-1]["description"] = describe_role(frame.roleset, arg.role)
+    return {
+        "roleset": frame.roleset,
+        **({"description": describe_roleset(frame.roleset)} if descriptions else {}),
+        "kind": frame.kind,
+        "score": round(frame.score, 4),
+        "sentence": list(frame.sentence),
+        "predicate": _span(layout, frame.predicate, frame.predicate + 1),
+        "particles": particles,
+        "arguments": arguments,
+    }
