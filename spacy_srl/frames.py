@@ -1,7 +1,9 @@
 """What users read: frames and arguments, as views of a Doc's records."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
@@ -59,16 +61,7 @@ class Frame:
 
     def joined(self) -> list[tuple[Argument, ...]]:
         """Each argument together with its `C-` pieces, in text order."""
-        groups: list[list[Argument]] = []
-        latest: dict[str, list[Argument]] = {}
-        for argument in self.arguments:
-            role = argument.role.removeprefix("C-")
-            group = latest.get(role)
-            if group is None or (argument.role == role and any(a.role == role for a in group)):
-                group = latest[role] = []
-                groups.append(group)
-            group.append(argument)
-        return [tuple(group) for group in groups]
+        return join_pieces(self.arguments)
 
     def text_of(self, role: str) -> str | None:
         """The text of the first argument with this role, joined with its `C-` pieces."""
@@ -108,6 +101,23 @@ class Frame:
     def __repr__(self) -> str:
         parts = [repr(self.predicate.text), *map(repr, self.arguments)]
         return f"{self.roleset}({', '.join(parts)})"
+
+
+_Piece = TypeVar("_Piece", Arg, Argument)
+
+
+def join_pieces(arguments: Iterable[_Piece]) -> list[tuple[_Piece, ...]]:
+    """Group arguments in text order: a `C-` piece goes with the last one of its role before it."""
+    groups: list[list[_Piece]] = []
+    latest: dict[str, list[_Piece]] = {}
+    for argument in arguments:
+        role = argument.role.removeprefix("C-")
+        group = latest.get(role)
+        if group is None or (argument.role == role and any(a.role == role for a in group)):
+            group = latest[role] = []
+            groups.append(group)
+        group.append(argument)
+    return [tuple(group) for group in groups]
 
 
 def extent(arg: Arg) -> tuple[int, int]:

@@ -104,6 +104,11 @@ def indexed_release() -> str | None:
         return None
 
 
+def require_index() -> None:
+    """Raise FramesNotDownloaded now, rather than at the first look-up."""
+    _query(index_path(), RELEASE_KEY)
+
+
 def write_index(entries: dict[str, RolesetEntry], release: str) -> None:
     """Replace the cache's index, in one step."""
     import sqlite3

@@ -15,11 +15,11 @@ from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
+from . import SHARD_SIZE
 from .atomic import atomic_write
 from .sources import Source
 from .texts import Text
 
-SHARD_SIZE = 200_000
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
 _TEXT_COST = 10  # so that a run of empty texts fills a shard too

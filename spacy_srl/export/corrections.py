@@ -35,7 +35,9 @@ def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
         spaces=_spaces(tokens, _field(record, "text", str, None)),
         sent_starts=[i in starts for i in range(len(tokens))],
     )
-    reader = _FrameReader(Layout(doc, _field(record, "offset", int, 0)), cuts)
+    if offset := _field(record, "offset", int, 0):
+        doc.user_data["offset"] = offset
+    reader = _FrameReader(Layout(doc), cuts)
     propositions: dict[int, Proposition] = {}
     for number, frame in enumerate(_field(record, "frames", list), 1):
         try:

@@ -17,19 +17,17 @@ from .corrections import from_json
 from .layout import Layout
 
 
-def to_json(
-    doc: Doc, *, id: Any = None, offset: int = 0, partial: bool = True, descriptions: bool = False
-) -> dict[str, Any]:
-    """A Doc and its frames as JSON data.
+def to_json(doc: Doc, *, partial: bool = True, descriptions: bool = False) -> dict[str, Any]:
+    """A Doc and its frames as JSON data, with the id in `doc.user_data["id"]`.
 
-    `offset` is where the Doc starts in its document, and is added to character offsets. `partial`
-    says that predicates may have been left out, as auxiliaries are by default.
+    `partial` says that predicates may have been left out, as auxiliaries are by default, so that
+    training takes no token for a non-predicate. `descriptions` needs the frame files.
     """
-    layout = Layout(doc, offset)
+    layout = Layout(doc)
     propositions = get_propositions(doc)
     return {
-        "id": doc.user_data.get("id") if id is None else id,
-        "offset": offset,
+        "id": doc.user_data.get("id"),
+        "offset": layout.offset,
         "text": layout.whole,
         "tokens": layout.words,
         "sentences": [list(sentence) for sentence in layout.sentences(propositions)],

@@ -7,20 +7,23 @@ from spacy.attrs import IDX, LENGTH, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
 from ..frames import extent
-from ..records import Proposition
+from ..records import Arg, Proposition
 
 # Repeating a longer "sentence" for each of its frames would take quadratic time and space.
 MAX_PASSAGE = 250
 
 
 class Layout:
-    """A Doc's words and text by token index. `offset` is where the Doc starts in its document."""
+    """A Doc's words and text by token index.
 
-    def __init__(self, doc: Doc, offset: int = 0) -> None:
+    `doc.user_data["offset"]` says where a Doc that is a piece of a document starts in it.
+    """
+
+    def __init__(self, doc: Doc) -> None:
         columns = doc.to_array([ORTH, IDX, LENGTH, SPACY, SENT_START]).T
         orths, starts, lengths, spaces, sentence_starts = columns
         strings = doc.vocab.strings
-        self.offset = offset
+        self.offset: int = doc.user_data.get("offset", 0)
         self.words: list[str] = [strings[orth] for orth in orths.tolist()]
         self.starts: list[int] = starts.tolist()
         self.ends: list[int] = (starts + lengths).tolist()
@@ -37,12 +40,35 @@ class Layout:
     def sentences(self, propositions: Sequence[Proposition]) -> list[tuple[int, int]]:
         """The Doc's sentences, together with those that only its frames know of."""
         size = len(self.words)
-        cuts = set(self._sentence_starts)
-        for start, end in {proposition.sentence for proposition in propositions}:
-            while end < size and end not in cuts and self.words[end].isspace():
-                end += 1
-            cuts.update((start, end))
-        return list(pairwise(sorted({0, *cuts, size})))
+        edges = (edge for proposition in propositions for edge in proposition.sentence)
+        starts = [
+            start
+            for start, end in pairwise(sorted({0, *self._sentence_starts, *edges, size}))
+            if not self.text(start, end).isspace()
+        ]
+        return list(pairwise([0, *starts[1:], size])) if size else []
+
+
+def marked_spans(proposition: Proposition) -> list[Arg]:
+    """The predicate with its adjoining particles as one `V`, and the other spans, in text order.
+
+    They can overlap where a noun is its own argument, or tokens have been merged. Then `V`, or
+    else the earlier one, keeps the tokens, and a span with none left is dropped.
+    """
+    at = proposition.predicate
+    last = max([at + 1, *(extent(a)[1] for a in proposition.args if a.role == "V")])
+    marked, done = [Arg("V", at, last, at, proposition.score)], 0
+    for arg in sorted(proposition.args, key=extent):
+        start, end = extent(arg)
+        start = max(start, done)
+        if start < last and end > at:
+            start, end = (start, at) if start < at else (last, end)
+        if start < end:
+            marked.append(
+                arg._replace(role="C-V" if arg.role == "V" else arg.role, start=start, end=end)
+            )
+            done = end
+    return sorted(marked, key=extent)
 
 
 def passage(proposition: Proposition) -> tuple[int, int]:

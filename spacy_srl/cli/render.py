@@ -1,0 +1,46 @@
+"""`spacy srl render`: label text and draw its frames on a page."""
+
+from enum import Enum
+from typing import Annotated
+
+import typer
+
+from . import _labelling as shared
+from ._app import command
+
+
+class Style(str, Enum):
+    spans = "spans"
+    arcs = "arcs"
+
+
+@command("render")
+def render(
+    inputs: shared.Inputs = None,
+    text: shared.Texts = None,
+    output: shared.Output = None,
+    style: Annotated[
+        Style, typer.Option(help="A line for each frame, or arcs from predicates to heads.")
+    ] = Style.spans,
+    lines: shared.Lines = False,
+    input_format: shared.InputFormat = None,
+    text_field: shared.TextField = "text",
+    id_field: shared.IdField = None,
+    encoding: shared.Encoding = "utf-8",
+    model: shared.ModelName = None,
+    kinds: shared.Kinds = None,
+    threshold: shared.Threshold = None,
+    gpu_id: shared.GpuId = -1,
+) -> None:
+    """Label text, and draw its frames on a self-contained HTML page."""
+    from ..corpora.job import Job
+    from ..corpora.run import Run
+    from ..corpora.texts import Reading
+    from ..export.writers import Writer
+
+    job = Job(shared.choose_model(model, kinds, threshold, gpu_id), Writer(style.value))
+    run = Run(job, Reading(lines, text_field, id_field, encoding))
+    sources = shared.choose_sources(inputs, text, input_format, output)
+    texts = shared.given_texts(text, lines=lines, named=False) if text else run.texts(sources)
+    run.to_file(texts, output)
+    shared.finish(run)

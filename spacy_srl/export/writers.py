@@ -1,0 +1,86 @@
+"""The output formats of the commands: a header, a body for each batch of Docs, and a footer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import IO
+
+from spacy.tokens import Doc, DocBin
+
+from .. import visualize
+from ..allennlp import allennlp_objects
+from ..formats.docbin import docbin_bytes
+from ..records import get_propositions, is_partial
+from . import tables
+from .jsonl import json_line, to_json
+from .layout import Layout
+from .terminal import terminal_table
+
+SUFFIXES = {
+    "table": ".txt",
+    "jsonl": ".jsonl",
+    "csv": ".csv",
+    "csv-frames": ".csv",
+    "allennlp": ".jsonl",
+    "spacy": ".spacy",
+    **dict.fromkeys(visualize.STYLES, ".html"),
+}
+_TABLES = {
+    "csv": (tables.argument_records, tables.argument_columns),
+    "csv-frames": (tables.frame_records, tables.frame_columns),
+}
+
+
+@dataclass(frozen=True)
+class Writer:
+    """`format` is a key of SUFFIXES."""
+
+    format: str
+    descriptions: bool = False
+    colour: bool = False
+
+    def body(self, docs: Iterable[Doc]) -> bytes:
+        """What these Docs add to a file."""
+        if self.format == "spacy":
+            return docbin_bytes(map(_with_sentences, docs))
+        return "".join(map(self._text, docs)).encode()
+
+    def write(self, bodies: Iterable[bytes], stream: IO[bytes]) -> None:
+        """Make one file of the bodies. Only a .spacy file is held in memory until the last."""
+        if self.format == "spacy":
+            merged = DocBin(store_user_data=True)
+            for body in bodies:
+                merged.merge(DocBin(store_user_data=True).from_bytes(body))
+            stream.write(merged.to_bytes())
+            return
+        header, footer = "", ""
+        if self.format in _TABLES:
+            header = tables.csv_header(_TABLES[self.format][1](self.descriptions))
+        elif self.format in visualize.STYLES:
+            header, footer = visualize.page_start(), visualize.PAGE_END
+        for body in bodies:
+            stream.write(header.encode() + body)
+            stream.flush()
+            header = ""
+        stream.write((header + footer).encode())
+
+    def _text(self, doc: Doc) -> str:
+        if self.format == "jsonl":
+            return json_line(to_json(doc, partial=is_partial(doc), descriptions=self.descriptions))
+        if self.format == "allennlp":
+            return "".join(map(json_line, allennlp_objects(doc)))
+        if self.format == "table":
+            return terminal_table(doc, colour=self.colour, descriptions=self.descriptions)
+        if self.format in _TABLES:
+            records, columns = _TABLES[self.format]
+            rows = records(doc, descriptions=self.descriptions)
+            return tables.csv_rows(rows, columns(self.descriptions))
+        return visualize.section(doc, self.format)
+
+
+def _with_sentences(doc: Doc) -> Doc:
+    """Training reads sentences from the Doc, which has none after a blank pipeline."""
+    if not doc.has_annotation("SENT_START"):
+        starts = {start for start, _ in Layout(doc).sentences(get_propositions(doc))}
+        for token in doc:
+            token.is_sent_start = token.i in starts
+    return doc

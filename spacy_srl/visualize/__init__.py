@@ -1,0 +1,75 @@
+"""Frames as HTML, for a notebook or a page of its own."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from importlib.resources import files
+
+from spacy.tokens import Doc, Span
+
+from ..export.layout import Layout, passages
+from ..records import get_propositions
+from .arcs import draw_arcs
+from .lines import draw_lines
+
+STYLES = {"spans": draw_lines, "arcs": draw_arcs}
+PAGE_END = "</div>\n</body>\n</html>\n"
+
+
+class Html(str):
+    """A string of HTML that a notebook shows as such."""
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+
+def render(
+    docs: Doc | Span | Iterable[Doc | Span], style: str = "spans", *, page: bool = False
+) -> Html:
+    """Draw frames. "spans" has a line for each, and "arcs" leads from predicates to heads.
+
+    The HTML has no scripts and loads nothing. With `page` it is a whole document.
+    """
+    if style not in STYLES:
+        raise ValueError(f"style must be 'spans' or 'arcs', not {style!r}.")
+    if isinstance(docs, str):
+        raise TypeError("render takes a Doc, not a string: call render(nlp(text)).")
+    body = "".join(section(d, style) for d in ([docs] if isinstance(docs, Doc | Span) else docs))
+    return Html(page_start() + body + PAGE_END if page else f"{_start()}{body}</div>")
+
+
+def page_start() -> str:
+    return (
+        '<!DOCTYPE html>\n<html>\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>Semantic roles</title>\n</head>\n<body>\n{_start()}"
+    )
+
+
+def section(item: Doc | Span, style: str) -> str:
+    """The markup of one Doc, to stand between `page_start()` and `PAGE_END`."""
+    return "".join(_parts(item, style))
+
+
+def _start() -> str:
+    css = (files("spacy_srl") / "frames.css").read_text(encoding="utf-8")
+    return f'<style>\n{css}</style>\n<div class="srl">\n'
+
+
+def _parts(item: Doc | Span, style: str) -> Iterator[str]:
+    span = item[:] if isinstance(item, Doc) else item
+    doc = span.doc
+    layout = Layout(doc)
+    frames = [p for p in get_propositions(doc) if span.start <= p.predicate < span.end]
+    if doc.user_data.get("id") is not None and not layout.offset:
+        yield f'<h2 class="srl-id">{escape(str(doc.user_data["id"]))}</h2>\n'
+    shown = span.start
+    for (start, end), group in passages(frames):
+        yield _plain(layout, shown, start)
+        yield f'<div class="srl-sentence">{STYLES[style](doc, layout, start, end, group)}</div>\n'
+        shown = max(shown, end)
+    yield _plain(layout, shown, span.end)
+
+
+def _plain(layout: Layout, start: int, end: int) -> str:
+    text = layout.text(start, end).strip() if start < end else ""
+    return text and f'<div class="srl-sentence srl-plain" dir="auto">{escape(text)}</div>\n'
