@@ -15,6 +15,9 @@ from spacy.tokens import Doc
 
 from .records import Arg, Proposition
 
+# Stands for every word of a file that has none.
+NO_WORD = "_"
+
 
 @dataclass(slots=True)
 class Sentence:
@@ -39,9 +42,18 @@ class Sentence:
     document: str = ""
     # The file and line, for messages.
     where: str = ""
-    # The format and the lines that it was read from, for the columns that have no field here.
+    # The format that it was read from.
     format: str = ""
-    lines: list[str] = field(default_factory=list)
+    # Its lines as read, by layout, so that a writer can restore what has no field here.
+    lines: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def unannotated(self) -> bool:
+        return self.partial and not self.propositions
+
+    @property
+    def has_words(self) -> bool:
+        return any(word != NO_WORD for word in self.words)
 
 
 def doc_tree(doc: Doc) -> list[int]:

@@ -21,14 +21,13 @@ def prepare(
     from spacy.vocab import Vocab
 
     from ..annotation import head_roles
-    from ..formats import ewt, gold_conll
-    from ..formats.columns import read_blocks
-    from ..formats.docbin import docbin_bytes
+    from ..formats import ewt, read_sentences
+    from ..formats.docbin import write_docbin
     from ..formats.docs import to_docs
     from ..formats.frame_examples import example_sentences
     from ..formats.frame_files import parse_frame_files
 
-    held_out = [s.words for path in exclude for s in gold_conll.read(read_blocks(path))]
+    held_out = [s.words for path in exclude for s in read_sentences(path)]
     treebank, skeletons, frames = (
         ewt.read_asset(assets_dir, asset, verify=verify)
         for asset in (ewt.TREEBANK, ewt.SKELETONS, ewt.FRAMES)
@@ -41,15 +40,14 @@ def prepare(
     roles = {a.role for s in splits["train"].sentences for p in s.propositions for a in p.args}
     examples, unused = example_sentences(rolesets.values(), roles, held_out)
 
-    out_dir.mkdir(parents=True, exist_ok=True)
     for name, (sentences, left_out) in splits.items():
-        (out_dir / f"{name}.spacy").write_bytes(docbin_bytes(to_docs(sentences, Vocab())))
+        write_docbin(to_docs(sentences, Vocab()), out_dir / f"{name}.spacy")
         heads = [len(head_roles(p, s.heads)) for s in sentences for p in s.propositions]
         typer.echo(
             f"{name}: {len(sentences):,} sentences ({len(left_out):,} left out), "
             f"{len(heads):,} predicates, {sum(heads):,} head arguments"
         )
-    (out_dir / "examples.spacy").write_bytes(docbin_bytes(to_docs(examples, Vocab(), 1)))
+    write_docbin(to_docs(examples, Vocab(), 1), out_dir / "examples.spacy")
     typer.echo(
         f"examples: {len(examples):,} sentences, "
         f"{sum(len(s.propositions) for s in examples):,} predicates"

@@ -2,7 +2,9 @@
 
 import re
 
-from ..records import Arg
+from ..annotation import Sentence
+from ..frames import extent
+from ..records import Arg, Proposition
 from .columns import Block
 
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
@@ -29,3 +31,37 @@ def read_brackets(block: Block, column: list[str], predicate: int) -> list[Arg]:
     if opened:
         raise block.error(opened[0][1], f"the bracket ({opened[0][0]} is never closed")
     return sorted(args, key=lambda arg: arg.start or 0)
+
+
+def verb_spans(proposition: Proposition) -> list[tuple[int, int]]:
+    """The spans of V, with the predicate put back unless it is in a C-V."""
+    start, end = proposition.predicate, proposition.predicate + 1
+    spans = [extent(arg) for arg in proposition.args if arg.role == "V"]
+    pieces = [extent(arg) for arg in proposition.args if arg.role == "C-V"]
+    if any(first <= start < last for first, last in pieces):
+        return spans
+    joined = (
+        min([start, *(first for first, last in spans if last == start)]),
+        max([end, *(last for first, last in spans if first == end)]),
+    )
+    return [joined, *((first, last) for first, last in spans if last != start and first != end)]
+
+
+def bracket_column(sentence: Sentence, proposition: Proposition) -> list[str]:
+    """An argument that has only a head becomes a span of that one token."""
+    spans = [(*extent(arg), arg.role) for arg in proposition.args if arg.role != "V"]
+    spans += [(start, end, "V") for start, end in verb_spans(proposition)]
+    opening, closing = [""] * len(sentence.words), [""] * len(sentence.words)
+    around: list[tuple[int, str]] = []
+    for start, end, role in sorted(dict.fromkeys(spans), key=lambda span: (span[0], -span[1])):
+        while around and around[-1][0] <= start:
+            around.pop()
+        if around and around[-1][0] < end:
+            raise ValueError(
+                f"{sentence.where}: the spans {around[-1][1]} and {role} of token "
+                f"{proposition.predicate + 1} cross, which brackets cannot show."
+            )
+        around.append((end, role))
+        opening[start] += f"({role}"
+        closing[end - 1] += ")"
+    return [f"{before}*{after}" for before, after in zip(opening, closing)]

@@ -1,11 +1,13 @@
 """Files with a row for each token and a blank line after each sentence."""
 
-import gzip
 import re
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from io import TextIOWrapper
 from pathlib import Path
+from statistics import mode
+
+from .streams import open_input
 
 _SPACES = re.compile(" +")
 
@@ -36,12 +38,14 @@ class Block:
     def comment(self, key: str) -> str | None:
         """The value of the comment `# key = value`."""
         for line in self.lines:
-            if line[0] == "#" and (found := re.fullmatch(rf"# *{key}\b[ =:]*(.*)", line)):
+            if found := re.fullmatch(rf"#\s*{key}\b[\s=:]*(.*)", line):
                 return found[1]
         return None
 
     def require_columns(self, count: int) -> None:
         for i, row in enumerate(self.rows):
+            if "" in row:
+                raise self.error(i, f"column {row.index('') + 1} is empty")
             if len(row) < count:
                 raise self.error(
                     i, f"the row is cut short: {len(row)} columns, not {count} or more"
@@ -76,6 +80,10 @@ class Block:
                 raise self.error(i, f"the tree has a cycle: token {i + 1} is its own ancestor")
         return heads
 
+    def width(self) -> int:
+        """How many columns most rows have."""
+        return mode(map(len, self.rows))
+
     def numbered_tokens(self) -> "Block":
         """The rows numbered 1, 2, 3 and so on, without multiword ranges and empty nodes."""
         tokens = Block(self.name, self.lines)
@@ -91,19 +99,17 @@ class Block:
         return tokens
 
 
-def read_blocks(path: Path) -> Iterator[Block]:
-    """The sentences of a UTF-8 file, which is gzipped if its name ends in .gz."""
-    opener = gzip.open if path.suffix == ".gz" else open
+def read_blocks(path: Path, *, comments: bool = True) -> Iterator[Block]:
+    """The sentences of a UTF-8 file. Without `comments`, a row may start with #."""
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            yield from split_blocks(file, str(path))
+        with open_input(path) as stream:
+            text = TextIOWrapper(stream, encoding="utf-8-sig")
+            yield from split_blocks(text, str(path), comments=comments)
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ValueError(f"{path} is not a complete gzip file: {error}") from None
 
 
-def split_blocks(lines: Iterable[str], name: str) -> Iterator[Block]:
+def split_blocks(lines: Iterable[str], name: str, *, comments: bool = True) -> Iterator[Block]:
     """Cells are split at tabs, or at spaces in a row that has no tab.
 
     Comments go with the next sentence, and those at the end of the file with the last.
@@ -114,7 +120,7 @@ def split_blocks(lines: Iterable[str], name: str) -> Iterator[Block]:
         if not line:
             if block.rows:
                 done, block = block, Block(name)
-        elif line[0] == "#":
+        elif comments and line[0] == "#":
             block.lines.append(line)
         else:
             if done:
@@ -125,12 +131,7 @@ def split_blocks(lines: Iterable[str], name: str) -> Iterator[Block]:
             block.numbers.append(number)
             block.lines.append("\t".join(row))
     if done:
-        done.lines += block.lines
+        done.lines += block.lines and ["", *block.lines]
         yield done
     elif block.rows:
         yield block
-
-
-def filled(values: Sequence[str], size: int, blank: str = "_") -> list[str]:
-    """The inverse of `Block.values`."""
-    return [value or blank for value in values] or [blank] * size

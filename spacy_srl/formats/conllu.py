@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..annotation import Sentence
 from .columns import Block
+from .writing import Place, filled, head_cells, is_token, numbers, rows
 
 
 def token_blocks(blocks: Iterable[Block]) -> Iterator[tuple[Block, str]]:
@@ -30,4 +31,39 @@ def read_syntax(tokens: Block, document: str, *, misc: bool = True) -> Sentence:
         deps=tokens.values(7),
         document=document,
         where=tokens.where(),
+        lines={"conllu": _cut(tokens.lines, 10 if misc else 8)},
     )
+
+
+def write(sentence: Sentence, place: Place) -> list[str]:
+    """The treebank alone, without roles."""
+    return _cut(treebank_lines(sentence, place), 10, ranges=True)
+
+
+def treebank_lines(sentence: Sentence, place: Place) -> list[str]:
+    """The sentence's comments and rows. Those of tokens have ten columns."""
+    if "conllu" in sentence.lines:
+        return sentence.lines["conllu"]
+    size = len(sentence.words)
+    spaces = sentence.spaces or [True] * size
+    text = "".join(word + " " * space for word, space in zip(sentence.words, spaces))
+    comments = [f"# sent_id = {place.number}", f"# text = {text.rstrip()}"]
+    if sentence.document and not place.in_document:
+        comments.insert(0, f"# newdoc id = {sentence.document}")
+    columns = (sentence.lemmas, sentence.pos, sentence.tags, sentence.feats)
+    return comments + rows(
+        numbers(size),
+        sentence.words,
+        *(filled(values, size) for values in (*columns, head_cells(sentence), sentence.deps, [])),
+        ["_" if space else "SpaceAfter=No" for space in spaces],
+    )
+
+
+def _cut(lines: list[str], width: int, *, ranges: bool = False) -> list[str]:
+    """Keep `width` columns of the token rows, or of all rows, and fill them up to ten."""
+    return [
+        "\t".join((line.split("\t")[:width] + ["_"] * 10)[:10])
+        if is_token(line) or (ranges and line[:1].isdecimal())
+        else line
+        for line in lines
+    ]

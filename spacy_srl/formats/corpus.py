@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -13,7 +14,7 @@ from spacy.vocab import Vocab
 from ..records import get_propositions, mark_predicates
 from .docbin import read_docbin
 
-_SYNTAX = ["LEMMA", "POS", "TAG", "MORPH", "HEAD", "DEP"]
+_SYNTAX = ["LEMMA", "POS", "TAG", "MORPH", "DEP"]
 
 
 def create_corpus(
@@ -88,9 +89,9 @@ def _unlabelled(reference: Doc, syntax: bool) -> Doc:
     doc = Doc(
         reference.vocab, words=words, spaces=reference.to_array("SPACY").astype(bool).tolist()
     )
-    names = [name for name in _SYNTAX if syntax and reference.has_annotation(name)]
-    if "DEP" not in names:
-        names = [*(name for name in names if name != "HEAD"), "SENT_START"]
-    doc.from_array(names, reference.to_array(names))
+    names: list[int | str] = [name for name in _SYNTAX if syntax and reference.has_annotation(name)]
+    names.append("HEAD" if "DEP" in names else "SENT_START")
+    values: Any = reference.to_array(names)
+    doc.from_array(names, values)
     mark_predicates(doc, [p.predicate for p in get_propositions(reference)])
     return doc

@@ -1,17 +1,34 @@
-"""Sentences to Docs."""
+"""Sentences to Docs and back.
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+What a Doc cannot hold of a sentence that was read from a file goes into its user data.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, islice, pairwise
+from typing import Any
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..annotation import Sentence
-from ..records import Arg, Proposition, mark_partial, mark_predicates, set_propositions
-from .columns import filled
+from ..annotation import Sentence, doc_tree
+from ..export.layout import Layout
+from ..records import (
+    Arg,
+    Proposition,
+    get_propositions,
+    is_partial,
+    mark_partial,
+    mark_predicates,
+    marked_predicates,
+    set_propositions,
+)
+from .writing import filled
 
 SENTENCES_PER_DOC = 5
+SOURCE = "srl_source"
+_ATTRIBUTES = {"lemmas": "LEMMA", "pos": "POS", "tags": "TAG", "feats": "MORPH", "deps": "DEP"}
 
 
 def to_docs(
@@ -20,12 +37,10 @@ def to_docs(
     """Docs of at most `size` consecutive sentences of one document."""
     for _, group in groupby(sentences, lambda s: (s.document, s.partial, bool(s.heads))):
         while batch := list(islice(group, size)):
-            yield to_doc(batch, vocab)
+            yield _to_doc(batch, vocab)
 
 
-def to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
-    """Join sentences that either all have a tree or all have none."""
-
+def _to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
     def joined(name: str) -> list[str] | None:
         values = [v for s in sentences for v in filled(getattr(s, name), len(s.words), "")]
         return values if any(values) else None
@@ -42,11 +57,12 @@ def to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
         spaces += sentence.spaces or [True] * size
         starts += [True] + [False] * (size - 1)
         if sentence.heads:
+            # spaCy would start a sentence at each root, so further roots hang on the first.
             root = sentence.heads.index(-1)
             heads += [at + (root if head < 0 else head) for head in sentence.heads]
-        propositions += [_shifted(p, at) for p in sentence.propositions]
+        propositions += [_moved(p, at.__add__, (at, at + size)) for p in sentence.propositions]
         predicates += [at + i for i in sentence.predicates]
-    pos = joined("pos")
+    pos, feats = joined("pos"), joined("feats")
     doc = Doc(
         vocab,
         words=words,
@@ -54,7 +70,7 @@ def to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
         lemmas=joined("lemmas"),
         pos=pos and [tag if tag in UNIVERSAL_TAGS else "X" for tag in pos],
         tags=joined("tags"),
-        morphs=joined("feats"),
+        morphs=feats and [_morph(cell) for cell in feats],
         heads=heads or None,
         deps=[dep or "dep" for dep in joined("deps") or [""] * len(words)] if heads else None,
         sent_starts=None if heads else starts,
@@ -65,16 +81,115 @@ def to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
         mark_partial(doc)
     if sentences[0].document:
         doc.user_data["id"] = sentences[0].document
+    if sentences[0].format:
+        doc.user_data[SOURCE] = [_source(sentence) for sentence in sentences]
     return doc
 
 
-def _shifted(proposition: Proposition, by: int) -> Proposition:
-    def move(i: int | None) -> int | None:
-        return None if i is None else i + by
+def _morph(cell: str) -> str:
+    """Features as spaCy needs them, as Name=Value. Bare values get the name Feat."""
+    parts = [part for part in cell.split("|") if part]
+    bare = [part.replace("=", "-") for part in parts if part.count("=") != 1]
+    named = [part for part in parts if part.count("=") == 1]
+    return "|".join([*named, "Feat=" + ",".join(bare)] if bare else named)
 
-    first, last = proposition.sentence
-    return proposition._replace(
-        predicate=proposition.predicate + by,
-        args=[Arg(r, move(s), move(e), move(h), score) for r, s, e, h, score in proposition.args],
-        sentence=(first + by, last + by),
-    )
+
+def _source(sentence: Sentence) -> dict[str, Any]:
+    return {
+        "size": len(sentence.words),
+        "roots": [i for i, head in enumerate(sentence.heads) if head < 0],
+        "feats": sentence.feats,
+        "format": sentence.format,
+        "lines": sentence.lines,
+    }
+
+
+def _moved(
+    proposition: Proposition, move: Callable[[int], int], sentence: tuple[int, int]
+) -> Proposition:
+    def moved(i: int | None) -> int | None:
+        return None if i is None else move(i)
+
+    args = [Arg(r, moved(s), moved(e), moved(h), score) for r, s, e, h, score in proposition.args]
+    return proposition._replace(predicate=move(proposition.predicate), args=args, sentence=sentence)
+
+
+def to_sentences(doc: Doc, where: str = "") -> Iterator[Sentence]:
+    """The Doc's sentences, without whitespace tokens. `where` names the Doc in messages."""
+    if not len(doc):
+        return
+    layout, propositions = Layout(doc), get_propositions(doc)
+    sources = doc.user_data.get(SOURCE, ())
+    if sum(source["size"] for source in sources) == len(doc):
+        bounds = list(pairwise(accumulate([0, *(source["size"] for source in sources)])))
+    else:
+        sources, bounds = (), layout.sentences(propositions)
+    columns = {name: _strings(doc, attribute) for name, attribute in _ATTRIBUTES.items()}
+    spaces = doc.to_array("SPACY").astype(bool).tolist()
+    tree, marked = doc_tree(doc), marked_predicates(doc)
+    # Merging can leave several frames on a token, and a column file has room for one.
+    by_token = {proposition.predicate: proposition for proposition in reversed(propositions)}
+    for n, (start, end) in enumerate(bounds):
+        kept = [i for i in range(start, end) if sources or not layout.words[i].isspace()]
+        if not kept:
+            continue
+        move = _index_among(kept)
+        found = [by_token[i] for i in kept if i in by_token]
+        sentence = Sentence(
+            words=[layout.words[i] if sources else " ".join(layout.words[i].split()) for i in kept],
+            spaces=[
+                spaces[i] or (i + 1 < len(doc) and layout.words[i + 1].isspace()) for i in kept
+            ],
+            heads=_tree_among(tree, kept) if tree else [],
+            propositions=[_moved(p, move, (0, len(kept))) for p in found],
+            predicates=[
+                move(i) for i in marked[bisect_left(marked, start) : bisect_left(marked, end)]
+            ],
+            partial=is_partial(doc),
+            document=" ".join(str(doc.user_data.get("id", "")).split()),
+            where=f"{where}, sentence {n + 1}",
+        )
+        if any(not start <= i < end for p in found for i in _tokens_of(p)):
+            raise ValueError(f"{sentence.where}: an argument lies outside its sentence.")
+        for name, values in columns.items():
+            column = [values[i] for i in kept]
+            setattr(sentence, name, column if any(column) else [])
+        if sources:
+            _restore(sentence, sources[n])
+        yield sentence
+
+
+def _restore(sentence: Sentence, source: dict[str, Any]) -> None:
+    sentence.format = source["format"]
+    sentence.lines = {name: list(lines) for name, lines in source["lines"].items()}
+    sentence.feats = list(source["feats"]) or sentence.feats
+    for i in source["roots"][1:]:
+        if sentence.heads and sentence.heads[i] == source["roots"][0]:
+            sentence.heads[i] = -1
+
+
+def _tokens_of(proposition: Proposition) -> Iterator[int]:
+    for _, start, end, head, _ in proposition.args:
+        yield from (i for i in (start, end and end - 1, head) if i is not None)
+
+
+def _strings(doc: Doc, attribute: str) -> list[str]:
+    strings = doc.vocab.strings
+    found = [strings[key] for key in doc.to_array(attribute).tolist()]
+    return ["" if value == "_" else value for value in found]
+
+
+def _index_among(kept: list[int]) -> Callable[[int], int]:
+    return lambda i: bisect_left(kept, i)
+
+
+def _tree_among(tree: list[int], kept: list[int]) -> list[int]:
+    """The tree of the kept tokens. One that hung on whitespace hangs on the token above."""
+    index = {i: k for k, i in enumerate(kept)}
+    heads = []
+    for i in kept:
+        head = tree[i]
+        while head >= 0 and head not in index:
+            head = tree[head]
+        heads.append(index.get(head, -1))
+    return heads

@@ -81,8 +81,10 @@ def join(treebank: Mapping[str, bytes], skeletons: Mapping[str, bytes]) -> dict[
             name = tokens.comment("sent_id") or ""
             sentence = conllu.read_syntax(tokens, name.rpartition("-")[0])
             sentence.spaces[-1] = True
+            sentence.lines = {}
             if name in annotated and len(annotated[name].words) == len(sentence.words):
                 sentence.propositions = annotated[name].propositions
+                sentence.predicates = annotated[name].predicates
                 kept.append(sentence)
             else:
                 left_out.append(sentence)

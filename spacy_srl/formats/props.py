@@ -1,0 +1,67 @@
+"""CoNLL-2005: a column with each predicate's lemma, then a column of spans per predicate.
+
+Other columns may come first, and then the first of all has the words.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from ..annotation import NO_WORD, Sentence
+from ..records import Proposition
+from .brackets import bracket_column, read_brackets
+from .columns import Block
+from .writing import Place, extended, target_lemma, written_predicates
+
+
+def read(blocks: Iterable[Block], words: Iterable[Block] | None = None) -> Iterator[Sentence]:
+    """`words` has the same sentences, with the words in its first column."""
+    texts = None if words is None else iter(words)
+    target = None
+    for block in blocks:
+        target = _target_column(block) if target is None else target
+        block.require_columns(target + 1)
+        size = len(block.rows)
+        predicates = [i for i, cell in enumerate(block.column(target)) if cell != "-"]
+        blind = bool(predicates) and all(len(row) == target + 1 for row in block.rows)
+        columns = [] if blind else block.role_columns(target + 1, len(predicates))
+        sentence = Sentence(
+            words=block.column(0) if target else [NO_WORD] * size,
+            lemmas=block.values(target, "-"),
+            propositions=[
+                Proposition(i, "", read_brackets(block, column, i), (0, size))
+                for i, column in zip(predicates, columns)
+            ],
+            predicates=predicates,
+            partial=blind,
+            where=block.where(),
+            lines={"props": ["\t".join(row[: target + 1]) for row in block.rows]},
+        )
+        if texts is not None:
+            if (text := next(texts, None)) is None:
+                raise block.error(0, "the file of words ends before this sentence")
+            if len(text.rows) != size:
+                raise block.error(0, f"{size} tokens, but {text.where()} has {len(text.rows)}")
+            sentence.words = text.column(0)
+        yield sentence
+    if texts is not None and (text := next(texts, None)):
+        raise text.error(0, "the props file ends before this sentence")
+
+
+def write(sentence: Sentence, place: Place) -> list[str]:
+    size = len(sentence.words)
+    lines = sentence.lines.get("props", ["-"] * size)
+    rolesets = {p.predicate: p.roleset for p in sentence.propositions}
+    targets = ["-"] * size
+    for i in written_predicates(sentence):
+        # The official scorer passes over a predicate whose lemma is not the given one.
+        given = lines[i].rpartition("\t")[2]
+        targets[i] = target_lemma(sentence, i, rolesets.get(i, "")) if given == "-" else given
+    roles = [bracket_column(sentence, proposition) for proposition in sentence.propositions]
+    return extended(lines, lines[0].count("\t"), [targets, *roles], bool)
+
+
+def _target_column(block: Block) -> int:
+    """The last column that is not one of brackets."""
+    width = block.width()
+    full = [row for row in block.rows if len(row) == width]
+    plain = (k for k in reversed(range(width)) if not any("*" in row[k] for row in full))
+    return next(plain, 0)
