@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +12,7 @@ import typer
 from ..records import KINDS
 
 if TYPE_CHECKING:
+    from ..corpora.annotated import AnnotatedFile
     from ..corpora.job import Model
     from ..corpora.run import Run
     from ..corpora.sources import Source
@@ -21,6 +23,7 @@ class Layout(str, Enum):
     text = "text"
     jsonl = "jsonl"
     csv = "csv"
+    annotated = "annotated"
 
 
 Inputs = Annotated[
@@ -51,6 +54,10 @@ Kinds = Annotated[
 ]
 Threshold = Annotated[
     float | None, typer.Option(min=0, max=1, help="Drop frames and arguments below this score.")
+]
+Treebank = Annotated[
+    Path | None,
+    typer.Option(help="The CoNLL-U file that an up2 file points into, or a props file's words."),
 ]
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 
@@ -109,6 +116,23 @@ def given_texts(texts: list[str], *, lines: bool, named: bool) -> Iterator["Text
         texts = [line for text in texts for line in text.splitlines() if line.strip()]
     for number, text in enumerate(texts, 1):
         yield from cut(Text(number if named else None, text))
+
+
+def is_annotated(sources: list["Source"]) -> bool:
+    return len(sources) == 1 and sources[0].layout == "annotated"
+
+
+@contextmanager
+def annotated_file(
+    source: "Source", syntax: str, treebank: Path | None
+) -> Iterator["AnnotatedFile"]:
+    from ..corpora.annotated import AnnotatedFile
+    from ..corpora.sources import spooled
+    from ..formats import detect_format
+
+    with spooled([source]) as (copy,):
+        assert copy.path is not None
+        yield AnnotatedFile(copy.path, detect_format(copy.path), syntax, treebank)
 
 
 def finish(run: "Run") -> None:

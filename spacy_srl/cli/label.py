@@ -4,13 +4,16 @@ import os
 import sys
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..corpora import SHARD_SIZE
 from . import _labelling as shared
 from ._app import command
+
+if TYPE_CHECKING:
+    from ..export.writers import Writer
 
 
 class Format(str, Enum):
@@ -22,10 +25,13 @@ class Format(str, Enum):
     spacy = "spacy"
 
 
+class Predicates(str, Enum):
+    detect = "detect"
+    given = "given"
+
+
 _BY_SUFFIX = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
     ".csv": "csv",
     ".spacy": "spacy",
 }
@@ -65,39 +71,61 @@ def label(
     progress: Annotated[
         bool | None, typer.Option(help="Show progress. Default: if standard error is a terminal.")
     ] = None,
+    predicates: Annotated[
+        Predicates | None,
+        typer.Option(help="For CoNLL and .spacy files. Default: given, if the file gives any."),
+    ] = None,
+    syntax: Annotated[
+        str, typer.Option(help="Which CoNLL-2009 columns to take: gold or predicted.")
+    ] = "gold",
+    treebank: shared.Treebank = None,
 ) -> None:
     """Label text, JSONL or CSV files, or fill in a CoNLL file's predicates and roles."""
-    from ..allennlp import KINDS as VERBAL
+    from tqdm import tqdm
+
+    from .. import allennlp, formats
     from ..corpora.job import Job
-    from ..corpora.run import Run
+    from ..corpora.run import Run, write_docs
     from ..corpora.texts import Reading
-    from ..export.writers import Writer
-    from ..rolesets import indexed_release, require_index
 
     if output and output_dir:
         raise ValueError("Give --output or --output-dir, not both.")
+    if output and output.is_dir():
+        raise ValueError(f"{output} is a folder. To write shards there, give --output-dir.")
     if output_dir and text:
         raise ValueError("--output-dir is for files and standard input. With --text, use --output.")
     if scheduler and n_process > 1:
         raise ValueError("Give --scheduler or --n-process, not both: a cluster has its workers.")
-    if descriptions:
-        require_index()
-    chosen = choose_format(format, output, output_dir)
-    on_terminal = not (output or output_dir) and sys.stdout.isatty()
-    if chosen == "spacy" and on_terminal:
-        raise ValueError("--format spacy is binary. Name a file with --output.")
-    if chosen == "allennlp" and kinds is None:
-        kinds = ",".join(VERBAL)
-    if chosen == "table" and not (output_dir or scheduler):
-        descriptions = indexed_release() is not None
-
-    writer = Writer(chosen, descriptions, colour=on_terminal and not os.environ.get("NO_COLOR"))
-    job = Job(shared.choose_model(model, kinds, threshold, gpu_id), writer)
+    if format is Format.allennlp and kinds is None:
+        kinds = ",".join(allennlp.KINDS)
+    pipeline = shared.choose_model(model, kinds, threshold, gpu_id)
     reading = Reading(lines, text_field, id_field, encoding)
     sources = shared.choose_sources(inputs, text, input_format, output or output_dir)
+    chosen = format.value if format else _format_by_name(output)
+
+    if shared.is_annotated(sources):
+        if output_dir or scheduler or n_process > 1:
+            raise ValueError("A CoNLL or .spacy file is labelled in one process, into one file.")
+        with shared.annotated_file(sources[0], syntax, treebank) as file:
+            docs = file.labelled(pipeline, predicates and predicates.value)
+            hidden = None if progress is None else not progress
+            shown = tqdm(docs, unit=" docs", disable=hidden, delay=1, leave=False)
+            columns = formats.output_format(output, file.format) if output else file.format
+            if not chosen and columns in formats.COLUMN_FORMATS:
+                formats.write_docs(shown, output or sys.stdout.buffer, columns)
+            else:
+                write_docs(shown, _writer(chosen or "table", descriptions, output), output)
+        return
+
+    if predicates is Predicates.given:
+        raise ValueError("--predicates given needs a CoNLL or .spacy file that names them.")
+    if not chosen and output and formats.output_format(output, ""):
+        raise ValueError(f"To make {output} of text, write JSONL and use `spacy srl convert`.")
+    chosen = chosen or ("jsonl" if output_dir else "table")
+    writer = _writer(chosen, descriptions, output or output_dir, here=not (output_dir or scheduler))
     if any(source.path is None for source in sources) and sys.stdin.isatty():
         shard_size = 1  # answer each line as it is typed
-    run = Run(job, reading, shard_size, n_process, scheduler, progress)
+    run = Run(Job(pipeline, writer), reading, shard_size, n_process, scheduler, progress)
     if output_dir:
         run.to_folder(sources, output_dir)
     elif text:
@@ -107,12 +135,27 @@ def label(
     shared.finish(run)
 
 
-def choose_format(format: Format | None, output: Path | None, output_dir: Path | None) -> str:
-    if format:
-        return format.value
-    if output_dir:
-        return "jsonl"
-    suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
-    if suffix in (".html", ".htm"):
+def _format_by_name(output: Path | None) -> str | None:
+    from ..formats.streams import suffix
+
+    ending = suffix(output) if output else ""
+    if ending in (".html", ".htm"):
         raise ValueError("For a page of HTML, use `spacy srl render`.")
-    return _BY_SUFFIX.get(suffix, "table")
+    if ending in (".xlsx", ".xls", ".ods", ".tsv"):
+        raise ValueError(f"For a spreadsheet, name a .csv file, not {output}.")
+    return _BY_SUFFIX.get(ending)
+
+
+def _writer(format: str, descriptions: bool, output: Path | None, *, here: bool = True) -> "Writer":
+    """A table made `here` and now, not resumed or on a cluster, has descriptions if it can."""
+    from ..export.writers import Writer
+    from ..rolesets import indexed_release, require_index
+
+    on_terminal = output is None and sys.stdout.isatty()
+    if format == "spacy" and on_terminal:
+        raise ValueError("--format spacy is binary. Name a file with --output.")
+    if descriptions:
+        require_index()
+    elif format == "table" and here:
+        descriptions = indexed_release() is not None
+    return Writer(format, descriptions, colour=on_terminal and not os.environ.get("NO_COLOR"))

@@ -73,14 +73,18 @@ class Job:
 
 def label_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
     """Run the pipeline, and mark the Docs as partial if its options leave predicates out."""
-    partial = any(
-        set(getattr(component, "kinds", KINDS)) != set(KINDS) or getattr(component, "threshold", 0)
-        for component in srl_components(nlp)
-    )
+    partial = any(map(_leaves_out, srl_components(nlp)))
     for doc in nlp.pipe(docs):
         if partial:
             mark_partial(doc)
         yield doc
+
+
+def _leaves_out(component: object) -> bool:
+    if getattr(component, "threshold", 0):
+        return True
+    detects = getattr(component, "predicates", None) == "detect"
+    return detects and set(getattr(component, "kinds", KINDS)) != set(KINDS)
 
 
 def _doc(nlp: Language, text: Text) -> Doc:

@@ -1,21 +1,22 @@
 """A whole run of `spacy srl label` or `render`: read, label, write, and report."""
 
-import gzip
 import io
 import sys
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
+from spacy.tokens import Doc
+from spacy.util import minibatch
 from tqdm import tqdm
 
-from ..export.writers import SUFFIXES
+from ..export.writers import SUFFIXES, Writer
+from ..formats.streams import open_output
 from ..rolesets import indexed_release
 from . import SHARD_SIZE
-from .atomic import atomic_write
 from .job import Job
 from .shards import ShardFolder, digest_sources, make_shards
 from .sources import Source, spooled
@@ -46,7 +47,7 @@ class Run:
             return
         if path is None and sys.stdout.isatty() and self.progress is None:
             self.progress = False  # the output itself shows it
-        with open_output(path) as stream, closing(self._label(chain(first, shards))) as results:
+        with _open_target(path) as stream, closing(self._label(chain(first, shards))) as results:
             self.job.writer.write((body for _, body in results), stream)
 
     def to_folder(self, sources: Sequence[Source], path: Path) -> None:
@@ -100,21 +101,12 @@ class Run:
         tqdm.write(problem, file=sys.stderr)
 
 
-@contextmanager
-def open_output(path: Path | None) -> Iterator[IO[bytes]]:
-    """Standard output, or a file that is replaced only when complete, and gzipped if so named."""
-    if path is None:
-        yield sys.stdout.buffer
-    elif path.is_dir():
-        raise IsADirectoryError(f"{path} is a folder. --output takes the name of a file.")
-    elif path.exists() and not path.is_file():  # a pipe or a device
-        with path.open("wb") as stream:
-            yield stream
-    else:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path.resolve()) as stream:
-            if path.suffix == ".gz":
-                with gzip.GzipFile("", "wb", 6, stream, mtime=0) as zipped:
-                    yield cast(IO[bytes], zipped)
-            else:
-                yield stream
+def write_docs(docs: Iterable[Doc], writer: Writer, path: Path | None) -> None:
+    """Write Docs that are already labelled: all of them, or nothing."""
+    with open_output(path or sys.stdout.buffer) as stream:
+        writer.write((writer.body(batch) for batch in minibatch(docs, 100)), stream)
+
+
+def _open_target(path: Path | None) -> AbstractContextManager[IO[bytes]]:
+    """Standard output, or a file that is replaced only when it is complete."""
+    return nullcontext(sys.stdout.buffer) if path is None else open_output(path)

@@ -9,29 +9,32 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from ..formats import SUFFIXES
+from ..formats.streams import suffix
+
 STDIN = "-"
 UNDECODED = re.compile("[\0\ud800-\udfff]")
 _LAYOUTS = {
-    **dict.fromkeys(["", ".txt", ".text", ".md"], "text"),
-    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
-    ".json": "jsonl",
-    ".csv": "csv",
-    ".tsv": "csv",
+    **dict.fromkeys([*SUFFIXES, ".conll"], "annotated"),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
+    **dict.fromkeys([".csv", ".tsv"], "csv"),
 }
-# Beside a folder's texts these are mostly metadata, so they are read only when named.
-_ONLY_BY_NAME = (".json", ".tsv")
+# Other files beside a folder's texts are mostly metadata, so they are read only when named.
+_IN_FOLDERS = ("", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".csv")
+# Comments, then a first token with ten or more columns: CoNLL files are often named .txt.
+_CONLL_START = re.compile(r"\ufeff?(?:[ \t]*(?:#.*|\r)?\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}")
 
 
 @dataclass(frozen=True)
 class Source:
     """An input. `name` goes into ids and messages, and no `path` means standard input.
 
-    `layout` is "text", "jsonl" or "csv".
+    `layout` is "text", "jsonl", "csv", or "annotated" for the formats that bring their own tokens.
     """
 
     name: str
@@ -91,7 +94,7 @@ def find_sources(
     sources = []
     for path in map(Path, paths):
         if str(path) == STDIN:
-            sources.append(Source("stdin", None, layout or "text"))
+            sources.append(_source("stdin", None, layout))
             continue
         if not path.exists():
             raise FileNotFoundError(f"{path}: no such file or folder.")
@@ -99,7 +102,7 @@ def find_sources(
         if path.is_dir():
             files = []
             for file in _walk(path, exclude.resolve() if exclude else None):
-                if layout or (_suffix(file) in _LAYOUTS and _suffix(file) not in _ONLY_BY_NAME):
+                if layout or suffix(file) in _IN_FOLDERS:
                     files.append(file)
                 else:
                     on_skip(file)
@@ -108,7 +111,7 @@ def find_sources(
                     f"{path} holds no .txt, .jsonl or .csv files. To read files with other "
                     "names, give --input-format."
                 )
-        sources += [Source(_name(f), f, layout or _LAYOUTS.get(_suffix(f), "text")) for f in files]
+        sources += [_source(_name(file), file, layout) for file in files]
     return sources
 
 
@@ -119,7 +122,8 @@ def spooled(sources: Sequence[Source]) -> Iterator[list[Source]]:
         copies = list(sources)
         for i, source in enumerate(sources):
             if source.is_stream:
-                path = Path(folder, str(i))
+                path = Path(folder, str(i), Path(source.name).name)
+                path.parent.mkdir()
                 with source.open_bytes() as stream, path.open("wb") as copy:
                     shutil.copyfileobj(stream, copy)
                 copies[i] = replace(source, path=path)
@@ -136,8 +140,21 @@ def _walk(folder: Path, exclude: Path | None, above: tuple[Path, ...] = ()) -> I
             yield path
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def _source(name: str, path: Path | None, layout: str | None) -> Source:
+    source = Source(name, path, layout or _LAYOUTS.get(suffix(Path(name)), "text"))
+    if layout or source.layout != "text" or not _CONLL_START.match(_beginning(source)):
+        return source
+    return replace(source, layout="annotated")
+
+
+def _beginning(source: Source, size: int = 4096) -> str:
+    """As much of the start as can be seen without using up a stream."""
+    if source.path is None and isinstance(sys.stdin.buffer, io.BufferedReader):
+        return "" if sys.stdin.isatty() else sys.stdin.buffer.peek(size).decode(errors="replace")
+    if not source.is_stream:
+        with suppress(OSError, EOFError, zlib.error), source.open_text("utf-8") as stream:
+            return stream.read(size)
+    return ""  # reading the file will report what is wrong with it
 
 
 def _name(path: Path) -> str:

@@ -54,6 +54,9 @@ def read_texts(
     """
     for source in sources:
         reader = _Reader(source, reading, on_problem)
+        if source.layout == "annotated":
+            on_problem(f"{source.name}: a CoNLL or .spacy file must be the only input.")
+            continue
         try:
             with source.open_text(reading.encoding) as stream:
                 whole = source.layout == "text" and not reading.lines

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +39,25 @@ def to_json(doc: Doc, *, partial: bool = True, descriptions: bool = False) -> di
 
 def read_jsonl(path: Path, vocab: Vocab) -> Iterator[Doc]:
     """The Docs of a file of `to_json` objects, gzipped or not. Errors give the file and line."""
-    for place, line in Source(str(path), Path(path), "jsonl").utf8_lines():
+    return read_source(Source(str(path), Path(path), "jsonl"), vocab)
+
+
+def read_source(source: Source, vocab: Vocab) -> Iterator[Doc]:
+    for place, line in source.utf8_lines():
         try:
             doc = from_json(json_object(line), vocab)
         except ValueError as error:
             raise ValueError(f"{place}: {error}") from None
         yield doc
+
+
+def holds_frames(source: Source) -> bool:
+    """Whether a file starts with a `to_json` object, rather than with a record of plain text."""
+    if source.layout == "jsonl" and not source.is_stream:
+        with suppress(ValueError):
+            for _, line in source.utf8_lines():
+                return {"tokens", "frames"} <= json_object(line).keys()
+    return False
 
 
 def json_line(record: dict[str, Any]) -> str:

@@ -8,7 +8,6 @@ from spacy.tokens import Doc, DocBin
 
 from .. import visualize
 from ..allennlp import allennlp_objects
-from ..formats.docbin import docbin_bytes
 from ..records import get_propositions, is_partial
 from . import tables
 from .jsonl import json_line, to_json
@@ -41,7 +40,7 @@ class Writer:
     def body(self, docs: Iterable[Doc]) -> bytes:
         """What these Docs add to a file."""
         if self.format == "spacy":
-            return docbin_bytes(map(_with_sentences, docs))
+            return DocBin(store_user_data=True, docs=map(_with_sentences, docs)).to_bytes()
         return "".join(map(self._text, docs)).encode()
 
     def write(self, bodies: Iterable[bytes], stream: IO[bytes]) -> None:
