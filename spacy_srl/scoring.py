@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 
 @dataclass(slots=True)
@@ -16,6 +16,11 @@ class Counts:
         self.predicted += len(predicted)
         self.gold += len(gold)
 
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold
+        )
+
     @property
     def precision(self) -> float:
         return self.correct / self.predicted if self.predicted else 0.0
@@ -27,6 +32,11 @@ class Counts:
     @property
     def f1(self) -> float:
         return 2 * self.correct / (self.predicted + self.gold) if self.correct else 0.0
+
+    def percentages(self) -> dict[str, float]:
+        """The counts, with precision, recall and F1 in percent."""
+        rates = {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+        return asdict(self) | {name: round(100 * rate, 2) for name, rate in rates.items()}
 
 
 class RoleCounts:

@@ -3,31 +3,31 @@
 import sys
 from itertools import chain
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from . import _annotated as shared
 from ._app import command
 
 _FORMATS = "conll09, up1, up1-en, up2, props, gold_conll, conllu, spacy"
-TREEBANK = typer.Option(
-    None, help="The CoNLL-U file that an up2 file points into, or the words of a props file."
-)
-SYNTAX = typer.Option("gold", help="Which CoNLL-2009 columns to take: gold or predicted.")
 
 
 @command("convert")
 def convert(
-    source: Path = typer.Argument(..., help="The corpus, gzipped or not."),
-    target: Path = typer.Argument(..., help="The file to write, or - for standard output."),
-    from_format: str | None = typer.Option(
-        None, "--from", help=f"{_FORMATS} or jsonl. Default: by the content."
-    ),
-    to_format: str | None = typer.Option(
-        None, "--to", help=f"{_FORMATS}. Default: by the suffix, else the corpus's own format."
-    ),
-    syntax: str = SYNTAX,
-    treebank: Path | None = TREEBANK,
-    sentences_per_doc: int = typer.Option(5, min=1, help="The most sentences in a .spacy Doc."),
+    source: Annotated[Path, typer.Argument(help="The corpus, gzipped or not.")],
+    target: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")],
+    from_format: Annotated[
+        str | None, typer.Option("--from", help=f"{_FORMATS} or jsonl. Default: by the content.")
+    ] = None,
+    to_format: Annotated[
+        str | None, typer.Option("--to", help=f"{_FORMATS}. Default: by suffix, else the source's.")
+    ] = None,
+    syntax: shared.Syntax = "gold",
+    treebank: shared.Treebank = None,
+    sentences_per_doc: Annotated[
+        int, typer.Option(min=1, help="The most sentences in a .spacy Doc.")
+    ] = 5,
 ) -> None:
     """Convert an annotated corpus to .spacy, back, or to another format."""
     from spacy.vocab import Vocab

@@ -1,0 +1,1 @@
+"""Comparing a system's output with gold data: scores, significance and analyses."""
