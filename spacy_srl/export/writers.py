@@ -73,7 +73,7 @@ class Writer:
             records, columns = _TABLES[self.format]
             rows = records(doc, descriptions=self.descriptions)
             return tables.csv_rows(rows, columns(self.descriptions))
-        return visualize.section(doc, self.format)
+        return visualize.sections([doc], self.format)
 
 
 def _with_sentences(doc: Doc) -> Doc:

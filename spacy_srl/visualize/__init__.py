@@ -1,13 +1,15 @@
 """Frames as HTML, for a notebook or a page of its own."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
+from itertools import groupby
 
 from spacy.tokens import Doc, Span
 
 from ..export.layout import Layout, passages
-from ..records import get_propositions
+from ..records import Proposition, get_propositions
 from .arcs import draw_arcs
 from .lines import draw_lines
 
@@ -33,7 +35,7 @@ def render(
         raise ValueError(f"style must be 'spans' or 'arcs', not {style!r}.")
     if isinstance(docs, str):
         raise TypeError("render takes a Doc, not a string: call render(nlp(text)).")
-    body = "".join(section(d, style) for d in ([docs] if isinstance(docs, Doc | Span) else docs))
+    body = sections([docs] if isinstance(docs, Doc | Span) else docs, style)
     return Html(page_start() + body + PAGE_END if page else f"{_start()}{body}</div>")
 
 
@@ -45,27 +47,33 @@ def page_start() -> str:
     )
 
 
-def section(item: Doc | Span, style: str) -> str:
-    """The markup of one Doc, to stand between `page_start()` and `PAGE_END`."""
-    return "".join(_parts(item, style))
+def sections(items: Iterable[Doc | Span], style: str) -> str:
+    """The markup that stands between `page_start()` and `PAGE_END`."""
+    parts = []
+    spans = (item[:] if isinstance(item, Doc) else item for item in items)
+    for doc, group in groupby(spans, lambda span: span.doc):
+        layout, frames = Layout(doc), get_propositions(doc)
+        places = [frame.predicate for frame in frames]
+        if doc.user_data.get("id") is not None and not layout.offset:
+            parts.append(f'<h2 class="srl-id">{escape(str(doc.user_data["id"]))}</h2>\n')
+        for span in group:
+            inside = frames[bisect_left(places, span.start) : bisect_left(places, span.end)]
+            parts += _sentences(span, layout, inside, style)
+    return "".join(parts)
 
 
 def _start() -> str:
     css = (files("spacy_srl") / "frames.css").read_text(encoding="utf-8")
-    return f'<style>\n{css}</style>\n<div class="srl">\n'
+    # The other classes keep a notebook from setting the text between two prices as a formula.
+    return f'<style>\n{css}</style>\n<div class="srl tex2jax_ignore mathjax_ignore">\n'
 
 
-def _parts(item: Doc | Span, style: str) -> Iterator[str]:
-    span = item[:] if isinstance(item, Doc) else item
-    doc = span.doc
-    layout = Layout(doc)
-    frames = [p for p in get_propositions(doc) if span.start <= p.predicate < span.end]
-    if doc.user_data.get("id") is not None and not layout.offset:
-        yield f'<h2 class="srl-id">{escape(str(doc.user_data["id"]))}</h2>\n'
+def _sentences(span: Span, layout: Layout, frames: list[Proposition], style: str) -> Iterator[str]:
     shown = span.start
     for (start, end), group in passages(frames):
         yield _plain(layout, shown, start)
-        yield f'<div class="srl-sentence">{STYLES[style](doc, layout, start, end, group)}</div>\n'
+        drawing = STYLES[style](span.doc, layout, start, end, group)
+        yield f'<div class="srl-sentence">{drawing}</div>\n'
         shown = max(shown, end)
     yield _plain(layout, shown, span.end)
 
