@@ -134,8 +134,9 @@ def test_edited_text_must_match_the_tokens(read):
 def test_files_as_they_get_saved(tmp_path):
     line = json.dumps(to_json(story()))
     path = tmp_path / "fixed.jsonl.gz"
-    path.write_bytes(gzip.compress(f"\ufeff{line}\r\n\r\n{line}".encode()))
-    assert [len(doc._.srl_frames) for doc in read_jsonl(path, ENGLISH.vocab)] == [2, 2]
+    indented = json.dumps(to_json(story()), indent=2)
+    path.write_bytes(gzip.compress(f"\ufeff{line}\r\n\r\n{indented}\n{line}".encode()))
+    assert [len(doc._.srl_frames) for doc in read_jsonl(path, ENGLISH.vocab)] == [2, 2, 2]
     for content, cause in (b"{", "line 1: not JSON"), (b'{"text": "\xe9"}', "line 1: not UTF-8"):
         path.write_bytes(gzip.compress(content))
         with pytest.raises(ValueError, match=cause):

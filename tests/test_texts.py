@@ -124,6 +124,11 @@ def test_a_cut_off_gzip_file_is_reported_after_what_it_holds():
     assert len(texts) > 7000 and problem.startswith("a.txt.gz: ")
 
 
+def test_a_json_array_gets_one_message():
+    texts, (problem,) = read("a.json", '[\n  {"text": "Go."},\n  {"text": "Stop."}\n]')
+    assert not texts and "not one object a line" in problem
+
+
 def test_by_default_a_problem_is_an_error():
     Path("a.jsonl").write_text("nonsense")
     with pytest.raises(ValueError, match="^a.jsonl, line 1: not JSON"):

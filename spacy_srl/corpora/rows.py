@@ -21,7 +21,8 @@ def json_object(line: str) -> dict[str, Any]:
         record = json.loads(line.lstrip("\ufeff"))
     except json.JSONDecodeError as error:
         raise ValueError(
-            f"not JSON ({error.msg}, column {error.colno}). Each line must be one object."
+            f"not JSON ({error.msg}, near {line[error.pos : error.pos + 20].strip()!r}). "
+            "Each line must be one object."
         ) from None
     except RecursionError:
         raise ValueError("the JSON is nested too deeply.") from None
@@ -37,6 +38,10 @@ def jsonl_rows(
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
+        if number == 1 and (line.strip() in ("[", "{") or line.startswith("[{")):
+            raise ValueError(
+                "this is one JSON value, not one object a line. `jq -c '.[]'` converts an array."
+            )
         try:
             record = json_object(line)
             for option, field in ("--text-field", text_field), ("--id-field", id_field):

@@ -18,7 +18,7 @@ from ..formats import SUFFIXES
 from ..formats.streams import suffix
 
 STDIN = "-"
-UNDECODED = re.compile("[\0\ud800-\udfff]")
+UNDECODED = re.compile("[\ud800-\udfff]")
 _LAYOUTS = {
     **dict.fromkeys([*SUFFIXES, ".conll"], "annotated"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),

@@ -93,7 +93,7 @@ class _Reader:
 
     def whole(self, stream: IO[str]) -> Iterator[Text]:
         line = 1
-        blocks = _without_bom(iter(partial(stream.read, PIECE_LENGTH), ""))
+        blocks = _checked_start(iter(partial(stream.read, PIECE_LENGTH), ""))
         for offset, piece in split_text(blocks):
             if bad := UNDECODED.search(piece):
                 self.complain(line + piece.count("\n", 0, bad.start()), self.undecodable)
@@ -110,10 +110,7 @@ class _Reader:
                 yield from cut(Text(place if name in (None, "") else name, text))
 
     def _rows(self, stream: IO[str]) -> Iterator[Row]:
-        first = stream.readline()
-        if first.startswith(("\udcff\udcfe", "\udcfe\udcff")) or "\0" in first[:2]:
-            raise UnicodeError  # even its line ends would be misread
-        lines = _without_bom(chain([first], stream))
+        lines = _checked_start(iter(stream))
         if self.source.layout == "text":
             numbered = enumerate(lines, 1)
             return ((n, line.rstrip("\r\n"), None) for n, line in numbered if line.strip())
@@ -121,5 +118,9 @@ class _Reader:
         return rows(lines, self.reading.text_field, self.reading.id_field, self.complain)
 
 
-def _without_bom(parts: Iterator[str]) -> Iterator[str]:
-    return chain([next(parts, "").removeprefix("\ufeff")], parts)
+def _checked_start(parts: Iterator[str]) -> Iterator[str]:
+    """Without a byte order mark. UTF-16 read as anything else would be garbage, not an error."""
+    first = next(parts, "")
+    if "\0" in first[:4] or first.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+        raise UnicodeError
+    return chain([first.removeprefix("\ufeff")], parts)

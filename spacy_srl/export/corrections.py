@@ -75,8 +75,9 @@ def _field(record: Any, name: str, kind: type, default: Any = _REQUIRED) -> Any:
 
 def _range(pair: Any, size: int) -> tuple[int, int]:
     match pair:
-        case [int(start), int(end)] if 0 <= start < end <= size:
-            return start, end
+        case [int() | float() as start, int() | float() as end]:
+            if start % 1 == end % 1 == 0 and 0 <= start < end <= size:
+                return int(start), int(end)
     raise ValueError(f"{json.dumps(pair)[:40]} is not a start and an end within the {size} tokens.")
 
 
@@ -111,7 +112,7 @@ class _FrameReader:
 
     def frame(self, frame: Any) -> Proposition:
         roleset = _field(frame, "roleset", str).strip()
-        kind = _field(frame, "kind", str, "")
+        kind = _field(frame, "kind", str, "").strip().lower()
         if kind and kind not in KINDS:
             raise ValueError(f'"kind" must be one of {", ".join(KINDS)}, not {kind!r}.')
         predicate = self.predicate(frame)

@@ -43,9 +43,9 @@ def read_jsonl(path: Path, vocab: Vocab) -> Iterator[Doc]:
 
 
 def read_source(source: Source, vocab: Vocab) -> Iterator[Doc]:
-    for place, line in source.utf8_lines():
+    for place, text in _objects(source):
         try:
-            doc = from_json(json_object(line), vocab)
+            doc = from_json(json_object(text), vocab)
         except ValueError as error:
             raise ValueError(f"{place}: {error}") from None
         yield doc
@@ -55,8 +55,8 @@ def holds_frames(source: Source) -> bool:
     """Whether a file starts with a `to_json` object, rather than with a record of plain text."""
     if source.layout == "jsonl" and not source.is_stream:
         with suppress(ValueError):
-            for _, line in source.utf8_lines():
-                return {"tokens", "frames"} <= json_object(line).keys()
+            for _, text in _objects(source):
+                return {"tokens", "frames"} <= json_object(text).keys()
     return False
 
 
@@ -66,6 +66,19 @@ def json_line(record: dict[str, Any]) -> str:
     for character in "\x85\u2028\u2029":
         line = line.replace(character, f"\\u{ord(character):04x}")
     return line + "\n"
+
+
+def _objects(source: Source) -> Iterator[tuple[str, str]]:
+    """The place and text of each object: one line, or indented for editing as `jq .` does it."""
+    lines = source.utf8_lines()
+    for place, first in lines:
+        parts = [first]
+        if first.strip() == "{":
+            for _, line in lines:
+                parts.append(line)
+                if line.rstrip() == "}":
+                    break
+        yield place, "".join(parts)
 
 
 def _span(layout: Layout, start: int, end: int) -> dict[str, Any]:
