@@ -1,0 +1,91 @@
+"""Index arithmetic on flat arrays. Indices always live on the host, as int64."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+import numpy as np
+
+# A NumPy or a CuPy array, as the model's ops decide.
+Array = Any
+TableT = TypeVar("TableT", bound="Table")
+
+_DISTANCE_EDGES = np.array([-20, -12, -7, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 8, 13, 21])
+N_DISTANCES = len(_DISTANCE_EDGES) + 1
+
+
+def offsets(lengths: np.ndarray) -> np.ndarray:
+    """Where each of several runs starts when they are laid end to end."""
+    return lengths.cumsum() - lengths
+
+
+def ragged(starts: np.ndarray | int, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Lay the ranges `start:start + length` end to end. Returns (range number, value)."""
+    owner = np.arange(len(lengths)).repeat(lengths)
+    return owner, np.arange(len(owner)) + (starts - offsets(lengths))[owner]
+
+
+def runs(is_start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and lengths of the runs that a boolean array opens."""
+    bounds = np.concatenate([is_start.nonzero()[0], [len(is_start)]])
+    return bounds[:-1], bounds[1:] - bounds[:-1]
+
+
+def changes(values: np.ndarray) -> np.ndarray:
+    """Whether each value differs from the one before. The first does."""
+    changed = np.ones(len(values), dtype=bool)
+    changed[1:] = values[1:] != values[:-1]
+    return changed
+
+
+def windows(starts: np.ndarray, lengths: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """Cut each range that is longer than `limit` into near-equal parts."""
+    if not len(lengths) or lengths.max() <= limit:
+        return starts, lengths
+    counts = -(-lengths // limit)
+    owner, part = ragged(0, counts)
+    first = lengths[owner] * part // counts[owner]
+    return starts[owner] + first, lengths[owner] * (part + 1) // counts[owner] - first
+
+
+def lookup(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The position of each wanted value in `keys`, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    order = keys.argsort(kind="stable")
+    found = order.take(keys[order].searchsorted(wanted), mode="clip")
+    return np.where(keys[found] == wanted, found, -1)
+
+
+def best_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The position of the highest value of each group, by group. The first wins a tie."""
+    order = np.lexsort((-values, groups))
+    return order[changes(groups[order])]
+
+
+def distance_bucket(distance: np.ndarray) -> np.ndarray:
+    """A signed distance as one of `N_DISTANCES` classes, which widen away from 0."""
+    return _DISTANCE_EDGES.searchsorted(distance, side="right")
+
+
+def objects(values: Sequence[Any]) -> np.ndarray:
+    """Strings as an array that indexing can share instead of copying."""
+    return np.fromiter(values, dtype=object, count=len(values))
+
+
+@dataclass
+class Table:
+    """Base of dataclasses whose fields are arrays of one length."""
+
+    def columns(self) -> dict[str, np.ndarray]:
+        return vars(self)
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    def __getitem__(self: TableT, rows: np.ndarray) -> TableT:
+        return type(self)(*[column[rows] for column in vars(self).values()])
+
+    @classmethod
+    def concatenate(cls: type[TableT], tables: Sequence[TableT]) -> TableT:
+        return cls(*[np.concatenate([getattr(t, f.name) for t in tables]) for f in fields(cls)])

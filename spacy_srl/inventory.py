@@ -1,0 +1,130 @@
+"""Everything that a model knows besides its weights: labels, vocabulary and lexicon."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from spacy.strings import get_string_id
+
+from .arrays import objects
+from .lexicon import Lexicon
+from .words import spelling
+
+if TYPE_CHECKING:
+    from .batch import Arguments, Batch
+
+COLUMNS = ("POS", "TAG", "DEP")
+
+
+class Labels:
+    """Numbers for a set of strings. Number 0 is the empty string: no label, or an unknown one."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.names = objects(["", *(name for name in names if name)])
+        self.index = {name: i for i, name in enumerate(self.names)}
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def hashes(self) -> np.ndarray:
+        return np.array([get_string_id(name) for name in self.names], dtype=np.uint64)
+
+    @cached_property
+    def _sorted(self) -> tuple[np.ndarray, np.ndarray]:
+        order = self.hashes.argsort()
+        return order, self.hashes[order]
+
+    def numbers(self, values: np.ndarray) -> np.ndarray:
+        """The numbers of an array of strings or of their hashes."""
+        if values.dtype == object:
+            return np.array([self.index.get(name, 0) for name in values.tolist()], dtype=np.int64)
+        order, hashes = self._sorted
+        found = order.take(hashes.searchsorted(values), mode="clip")
+        return np.where(self.hashes[found] == values, found, 0)
+
+
+class Inventory:
+    """
+    labels: the tags and relations, by column, and the roles under "role".
+    repeats: role -> the share of its frames in which it occurs more than once.
+    vocabulary: the words that have a vector of their own.
+    """
+
+    def __init__(self, data: Mapping[str, Any] | None = None) -> None:
+        data = data or {}
+        self.lang: str = data.get("lang", "")
+        self.labels = {k: Labels(data.get("labels", {}).get(k, ())) for k in (*COLUMNS, "role")}
+        self.repeats: dict[str, float] = data.get("repeats", {})
+        self.vocabulary = Labels(data.get("vocabulary", ()))
+        self.lexicon = Lexicon(data.get("lexicon"))
+        self.word_features = lru_cache(maxsize=2**16)(self._word_features)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "lang": self.lang,
+            "labels": {name: labels.names[1:].tolist() for name, labels in self.labels.items()},
+            "repeats": self.repeats,
+            "vocabulary": self.vocabulary.names[1:].tolist(),
+            "lexicon": self.lexicon.to_dict(),
+        }
+
+    def __reduce__(self) -> tuple:
+        return Inventory, (self.to_dict(),)
+
+    def _word_features(self, text: str) -> bytes:
+        """The word's vocabulary number, then its spelling's hashes, as int64."""
+        word, hashes = spelling(text)
+        return np.array((self.vocabulary.index.get(word, 0), *hashes), dtype=np.int64).tobytes()
+
+
+def annotated_predicates(gold: "Batch") -> set[tuple[str, str, str]]:
+    """The (word, lemma, roleset) triples of a gold batch."""
+    token, strings = gold.predicates.token, gold.strings
+    words, lemmas = (gold.columns[name][token].tolist() for name in ("ORTH", "LEMMA"))
+    triples = set(zip(words, lemmas, gold.predicates.roleset.tolist()))
+    return {(strings[word], strings[lemma], roleset) for word, lemma, roleset in triples if roleset}
+
+
+def collect(
+    annotated: Iterable[tuple["Batch", "Arguments"]],
+    *,
+    lang: str,
+    rolesets: Mapping[str, Any],
+    max_words: int,
+) -> Inventory:
+    """Build an inventory from gold batches, each with the arguments that the labeler will see.
+
+    The vocabulary has the `max_words` most frequent words that occur at least twice.
+    """
+    names: dict[str, set[str]] = {name: set() for name in COLUMNS}
+    words, frames, repeated = Counter[str](), Counter[str](), Counter[str]()
+    roles: set[str] = set()
+    lexicon = Lexicon()
+    lexicon.add_rolesets(rolesets)
+    for gold, arguments in annotated:
+        for name in COLUMNS:
+            names[name].update(gold.strings[k] for k in np.unique(gold.columns[name]).tolist())
+        keys, counts = np.unique(gold.columns["ORTH"], return_counts=True)
+        for key, count in zip(keys.tolist(), counts.tolist()):
+            words[spelling(gold.strings[key])[0]] += count
+        lexicon.add_predicates(annotated_predicates(gold))
+        roles.update(arguments.role.tolist())
+        # Partial annotation comes from outside the corpus and need not follow its conventions.
+        arguments = arguments[~gold.columns["partial"][gold.predicates.token[arguments.predicate]]]
+        uses = Counter(zip(arguments.predicate.tolist(), arguments.role.tolist()))
+        frames.update(role for _, role in uses)
+        repeated.update(role for (_, role), count in uses.items() if count > 1)
+    lexicon.learn_endings()
+    frequent = sorted(words, key=lambda word: (-words[word], word))[:max_words]
+    return Inventory(
+        {
+            "lang": lang,
+            "labels": {name: sorted(found) for name, found in (names | {"role": roles}).items()},
+            "repeats": {role: repeated[role] / max(frames[role], 1) for role in sorted(roles)},
+            "vocabulary": [word for word in frequent if words[word] > 1],
+            "lexicon": lexicon.to_dict(),
+        }
+    )

@@ -1,0 +1,65 @@
+"""Biaffine scores for each token's head (Dozat and Manning 2017)."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+from ..arrays import N_DISTANCES, Array, distance_bucket
+from ..batch import Batch
+from .dense import Dense, init_dense
+from .functions import IMPOSSIBLE, beside, gather, sum_rows, zeros
+from .join import Join, Source, init_join
+
+
+def Arcs(width: int) -> Model[Batch, Array]:
+    """Batch -> (rows, longest sentence): the score of each position in the token's sentence.
+
+        score(i, j) = query(i) . key(j) + distances(i)[bucket(j - i)]
+
+    A token's own position stands for the root.
+    """
+    layers = [Join(2 * width, 1), Dense(width + N_DISTANCES)]
+    return Model("arcs", forward, init=init, layers=layers, dims={"width": width})
+
+
+def init(model: Model, X: Batch, Y: Any = None) -> None:
+    init_join(model.layers[0], [X.vectors.width])
+    init_dense(model.layers[1], model.get_dim("width"), scale=0.1)
+
+
+def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+    xp, width = model.ops.xp, model.get_dim("width")
+    hidden, backprop_hidden = model.layers[0](([Source(batch.vectors)], None), is_train)
+    asked, backprop_asked = model.layers[1](hidden[:, :width], is_train)
+
+    count, longest = len(batch.lengths), int(batch.lengths.max())
+    position = np.arange(len(batch)) - batch.starts[batch.sentence]
+    slots = beside(hidden, batch.sentence * longest + position)
+
+    def pad(X: Array) -> Array:
+        padded = zeros(X, count * longest, X.shape[1])
+        padded[slots] = X
+        return padded.reshape(count, longest, -1)
+
+    def unpad(X: Array) -> Array:
+        return gather(X.reshape(count * longest, -1), slots)
+
+    queries, keys = pad(asked[:, :width]), pad(hidden[:, width:])
+    scores = unpad(queries @ keys.transpose(0, 2, 1))
+    span = np.arange(longest)
+    cells = gather(beside(hidden, width + distance_bucket(span - span[:, None])), position)
+    cells += xp.arange(len(batch))[:, None] * asked.shape[1]
+    scores += asked.take(cells)
+    inside = xp.arange(longest) < beside(hidden, batch.lengths[batch.sentence, None])
+
+    def backprop(dY: Array) -> None:
+        dY = dY * inside
+        padded = pad(dY)
+        d_asked = sum_rows(dY.reshape(-1), cells.reshape(-1), asked.size).reshape(asked.shape)
+        d_asked[:, :width] = unpad(padded @ keys)
+        d_keys = unpad(padded.transpose(0, 2, 1) @ queries)
+        backprop_hidden(xp.concatenate([backprop_asked(d_asked), d_keys], axis=1))
+
+    return xp.where(inside, scores, scores.dtype.type(IMPOSSIBLE)), backprop

@@ -1,0 +1,37 @@
+"""Sums of embeddings."""
+
+from collections.abc import Callable
+
+import numpy as np
+from thinc.api import Model
+
+from ..arrays import Array
+from .functions import add_rows, beside, gather, zeros
+
+
+def Bag(nO: int | None = None) -> Model[np.ndarray, Array]:
+    """(features, rows) integers -> (rows, nO). Integers past the table wrap, so hashes serve."""
+    return Model("bag", forward, dims={"nO": nO}, params={"E": None})
+
+
+def init_bag(model: Model, rows: int, nO: int | None = None, *, scale: float = 0.1) -> None:
+    if nO is not None:
+        model.set_dim("nO", nO, force=True)
+    table = np.random.normal(0, scale, (rows, model.get_dim("nO")))
+    model.set_param("E", model.ops.asarray(table, dtype="float32"))
+
+
+def forward(model: Model, ids: np.ndarray, is_train: bool) -> tuple[Array, Callable]:
+    E = model.get_param("E")
+    ids = beside(E, ids % len(E))
+    Y = gather(E, ids[0])
+    for feature in ids[1:]:
+        Y += gather(E, feature)
+
+    def backprop(dY: Array) -> None:
+        if not model.has_grad("E"):
+            model.set_grad("E", zeros(E, *E.shape))
+        for feature in ids:
+            add_rows(model.get_grad("E"), feature, dY)
+
+    return Y, backprop

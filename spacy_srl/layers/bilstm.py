@@ -1,0 +1,105 @@
+"""The bundled encoder: word vectors, then a stack of packed BiLSTMs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from thinc.api import Model, glorot_uniform_init
+
+from ..arrays import Array
+from ..batch import Batch
+from .dense import Dense, init_dense
+from .functions import beside, dropout, gather, normalize, sum_rows, zeros
+from .scan import Scan
+
+
+def BiLSTM(embed: Model, width: int, depth: int) -> Model[Batch, Array]:
+    """Batch -> (rows, 2 * width). Each layer after the first adds to the one below.
+
+    embed: Batch -> (vectors, each token's row in them), so that the first layer's input is
+        projected once for each distinct word.
+    """
+    return Model(
+        "bilstm",
+        forward,
+        init=init,
+        layers=[embed, *(Dense(6 * width) for _ in range(depth))],
+        dims={"nO": 2 * width},
+        params={f"W{i}": None for i in range(depth)},
+        attrs={"dropout_rate": 0.0},
+    )
+
+
+def init(model: Model, X: Batch, Y: Any = None) -> None:
+    embed, *projections = model.layers
+    embed.initialize(X=X)
+    width = model.get_dim("nO") // 2
+    for i, dense in enumerate(projections):
+        init_dense(dense, 2 * width if i else embed.get_dim("nO"))
+        W = glorot_uniform_init(model.ops, (2 * width, 3 * width))
+        model.set_param(f"W{i}", W.reshape(2, width, 3 * width))
+
+
+def _scan(model: Model, lengths: np.ndarray) -> Callable:
+    if model.ops.device_type == "gpu":
+        from .scan_kernel import MAX_WIDTH, KernelScan
+
+        if model.get_dim("nO") <= 2 * MAX_WIDTH:
+            return KernelScan(lengths)
+    return Scan(lengths)
+
+
+def _layer(
+    model: Model,
+    i: int,
+    batch: Batch,
+    scan: Callable,
+    X: Array,
+    rows: np.ndarray | None,
+    is_train: bool,
+) -> tuple[Array, Callable]:
+    W = model.get_param(f"W{i}")
+    X, backprop_norm = normalize(X)
+    X, backprop_dropout = dropout(model, X, is_train)
+    inputs, backprop_dense = model.layers[i + 1](X, is_train)
+    H, backprop_scan = scan(inputs, rows, W, is_train)
+
+    def backprop(dH: Array) -> Array:
+        dZ, width = backprop_scan(dH), W.shape[1]
+        # Each direction's state before a token is its neighbour's output, if in the sentence.
+        joined = beside(H, (batch.sentence[1:] == batch.sentence[:-1]).astype(H.dtype)[:, None])
+        dW = zeros(W, *W.shape)
+        dW[0] = (H[:-1, :width] * joined).T @ dZ[1:, : 3 * width]
+        dW[1] = (H[1:, width:] * joined).T @ dZ[:-1, 3 * width :]
+        model.inc_grad(f"W{i}", dW)
+        return backprop_norm(backprop_dropout(backprop_dense(dZ)))
+
+    return H, backprop if is_train else _no_backprop
+
+
+def _no_backprop(dY: Array) -> Array:
+    raise ValueError("The backward pass needs a forward pass with is_train=True.")
+
+
+def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+    (words, rows), backprop_embed = model.layers[0](batch, is_train)
+    scan = _scan(model, batch.lengths)
+    if is_train:  # so that each token has its own dropout
+        X, first = _layer(model, 0, batch, scan, gather(words, rows), None, is_train)
+    else:
+        X, first = _layer(model, 0, batch, scan, words, rows, is_train)
+    callbacks = []
+    for i in range(1, len(model.layers) - 1):
+        H, callback = _layer(model, i, batch, scan, X, None, is_train)
+        X = X + H
+        callbacks.append(callback)
+    X, backprop_norm = normalize(X)
+    X, backprop_dropout = dropout(model, X, is_train)
+
+    def backprop(dY: Array) -> None:
+        dX = backprop_norm(backprop_dropout(dY))
+        for callback in reversed(callbacks):
+            dX += callback(dX)
+        backprop_embed(sum_rows(first(dX), rows, len(words)))
+
+    return X, backprop

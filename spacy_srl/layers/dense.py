@@ -1,0 +1,37 @@
+"""An affine layer on `@`, which is several times faster than thinc's `gemm`."""
+
+from collections.abc import Callable
+
+from thinc.api import Model, glorot_uniform_init
+
+from ..arrays import Array
+
+
+def Dense(nO: int | None = None, *, bias: bool = True) -> Model[Array, Array]:
+    """(rows, nI) -> (rows, nO). Give it its shape with `init_dense`."""
+    return Model("dense", forward, dims={"nO": nO}, params=dict.fromkeys("Wb" if bias else "W"))
+
+
+def init_dense(model: Model, nI: int, nO: int | None = None, *, scale: float = 1.0) -> None:
+    if nO is not None:
+        model.set_dim("nO", nO, force=True)
+    nO = model.get_dim("nO")
+    model.set_param("W", scale * glorot_uniform_init(model.ops, (nI, nO)))
+    if "b" in model.param_names:
+        model.set_param("b", model.ops.alloc1f(nO))
+
+
+def forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable]:
+    W = model.get_param("W")
+    has_bias = "b" in model.param_names
+    Y = X @ W
+    if has_bias:
+        Y += model.get_param("b")
+
+    def backprop(dY: Array) -> Array:
+        model.inc_grad("W", X.T @ dY)
+        if has_bias:
+            model.inc_grad("b", dY.sum(axis=0))
+        return dY @ W.T
+
+    return Y, backprop

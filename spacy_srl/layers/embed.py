@@ -1,0 +1,66 @@
+"""Word vectors, from the word itself and from its spelling."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+from ..arrays import Array
+from ..batch import Batch
+from .bag import Bag, init_bag
+
+
+def WordEmbed(
+    width: int, rows: int, vocabulary: bool = True, word_dropout: float = 0.1
+) -> Model[Batch, tuple[Array, np.ndarray]]:
+    """Batch -> (a vector for each distinct word, each token's row in them).
+
+    A vector sums the word's own and those of its shape, prefixes and suffixes, which are hashed
+    into `rows` rows. Without `vocabulary`, the word is hashed there too.
+
+    word_dropout: how often training reads a word as unknown.
+    """
+    return Model(
+        "word_embed",
+        forward,
+        init=init,
+        layers=[Bag(width)],
+        dims={"nO": width, "rows": rows},
+        attrs={"vocabulary": vocabulary, "word_dropout": word_dropout},
+    )
+
+
+def init(model: Model, X: Batch, Y: Any = None) -> None:
+    own = len(X.inventory.vocabulary) if model.attrs["vocabulary"] else 1
+    init_bag(model.layers[0], model.get_dim("rows") + own, scale=0.05)
+
+
+def set_word_vectors(model: Model, vectors: np.ndarray) -> None:
+    """Start the vocabulary's vectors from the principal components of (words, any) vectors."""
+    table = model.layers[0].get_param("E")
+    centred = vectors - vectors.mean(axis=0)
+    centred /= np.linalg.norm(centred, axis=1, keepdims=True) + 1e-8
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, : table.shape[1]]
+    reduced = centred @ axes
+    reduced *= 0.3 / reduced.std()
+    table[model.get_dim("rows") + 1 :, : axes.shape[1]] = model.ops.asarray(reduced)
+
+
+def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
+    keys, rows = np.unique(batch.columns["ORTH"], return_inverse=True)
+    texts = map(batch.strings.__getitem__, keys.tolist())
+    found = b"".join(map(batch.inventory.word_features, texts))
+    features = np.frombuffer(found, dtype=np.int64).reshape(len(keys), -1).T
+    hashed = model.get_dim("rows")
+    ids = features[1:] % hashed
+    if model.attrs["vocabulary"]:
+        ids[0] = hashed + features[0]
+    if is_train:
+        dropped = (np.random.random(len(rows)) < model.attrs["word_dropout"]).nonzero()[0]
+        unknown = ids[:, rows[dropped]]
+        unknown[0] = hashed
+        rows[dropped] = len(keys) + np.arange(len(dropped))
+        ids = np.concatenate([ids, unknown], axis=1)
+    vectors, backprop = model.layers[0](ids, is_train)
+    return (vectors, rows), backprop

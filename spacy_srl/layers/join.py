@@ -1,0 +1,84 @@
+"""A hidden layer over vectors from several places: the building block of the scorers."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from thinc.api import Model
+
+from ..arrays import Array
+from .bag import Bag, init_bag
+from .dense import Dense, init_dense
+from .functions import Vectors, dropout, gather, relu, sum_rows
+
+
+class Source(NamedTuple):
+    """`vectors[rows][repeat]`. Rows are projected before they are repeated. None takes all."""
+
+    vectors: Vectors
+    rows: np.ndarray | None = None
+    repeat: np.ndarray | None = None
+
+
+# The sources, and (features, rows) integers to embed, if any.
+Joined = tuple[Sequence[Source], np.ndarray | None]
+
+
+def Join(nO: int, sources: int, *, features: bool = False, linear: bool = False) -> Model:
+    """relu(sum of W_i source_i + embedded features + b), with dropout; or the sum alone.
+
+    The backward pass adds to the sources' gradients.
+    """
+    layers: list[Model] = [Dense(nO, bias=i == 0) for i in range(sources)]
+    if features:
+        layers.append(Bag(nO))
+    attrs = {"dropout_rate": 0.0, "linear": linear}
+    return Model("join", forward, layers=layers, dims={"nO": nO}, attrs=attrs)
+
+
+def init_join(model: Model, widths: Sequence[int], table_rows: int = 0) -> None:
+    for layer, width in zip(model.layers, widths):
+        init_dense(layer, width, scale=len(widths) ** -0.5)
+    if table_rows:
+        init_bag(model.layers[-1], table_rows)
+
+
+def _project(dense: Model, source: Source, is_train: bool) -> tuple[Array, Callable]:
+    vectors, rows, repeat = source
+    if repeat is None and rows is not None and len(rows) > len(vectors.data):
+        rows, repeat = None, rows
+    Y, backprop_dense = dense(
+        vectors.data if rows is None else gather(vectors.data, rows), is_train
+    )
+    size = len(Y)
+
+    def backprop(dY: Array) -> None:
+        dY = dY if repeat is None else sum_rows(dY, repeat, size)
+        vectors.add_gradient(backprop_dense(dY), rows)
+
+    return (Y if repeat is None else gather(Y, repeat)), backprop
+
+
+def forward(model: Model, X: Joined, is_train: bool) -> tuple[Array, Callable]:
+    sources, features = X
+    Y, first = _project(model.layers[0], sources[0], is_train)
+    callbacks = [first]
+    for layer, source in zip(model.layers[1:], sources[1:]):
+        part, callback = _project(layer, source, is_train)
+        Y += part
+        callbacks.append(callback)
+    if features is not None:
+        part, callback = model.layers[-1](features, is_train)
+        Y += part
+        callbacks.append(callback)
+    linear = model.attrs["linear"]
+    if not linear:
+        Y, backprop_dropout = dropout(model, relu(Y), is_train)
+
+    def backprop(dY: Array) -> None:
+        if not linear:
+            dY = backprop_dropout(dY) * (Y > 0)
+        for callback in callbacks:
+            callback(dY)
+
+    return Y, backprop

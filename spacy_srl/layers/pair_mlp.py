@@ -1,0 +1,79 @@
+"""A feed-forward pair scorer."""
+
+from collections.abc import Callable
+
+import numpy as np
+from thinc.api import Model
+
+from ..arrays import N_DISTANCES, Array, distance_bucket
+from ..pairs import Pairs
+from .dense import Dense, init_dense
+from .functions import Vectors, beside, gather, sum_rows
+from .join import Join, Source, init_join
+from .pair_sum import pair_sources
+
+_PATH_ROWS = 2003
+
+
+def PairMLP(width: int, path: bool = False, sense: bool = False, rivals: bool = False) -> Model:
+    """A hidden layer over predicate, candidate, distance and the path's relations.
+
+    path, sense: also read those vectors of the enclosing PairSum.
+    rivals: add a layer that sees the predicate's other candidates, each weighted by the
+        identifier's probability, so that one role is seldom given twice.
+    """
+    names = ["candidate", "predicate", *["path"] * path, *["sense"] * sense]
+    layers = [Join(width, len(names), features=True), Dense(), *[Join(width, 2)] * rivals]
+    return Model("pair_mlp", forward, init=init, layers=layers, attrs={"sources": names})
+
+
+def init(model: Model, X: Pairs, Y: Array) -> None:
+    hidden, output, *rivals = model.layers
+    sources, width = pair_sources(X), hidden.get_dim("nO")
+    widths = [sources[name].vectors.width for name in model.attrs["sources"]]
+    init_join(hidden, widths, pair_feature_rows(X))
+    init_dense(output, width, Y.shape[1], scale=0.3)
+    for layer in rivals:
+        init_join(layer, [width, width])
+
+
+def pair_feature_rows(pairs: Pairs) -> int:
+    return _PATH_ROWS + N_DISTANCES + 1 + 2 * len(pairs.batch.inventory.labels["DEP"])
+
+
+def pair_features(pairs: Pairs) -> np.ndarray:
+    """(3, pairs): the whole path, hashed; the distance; the last step."""
+    path = (pairs.paths.key[pairs.rows] % np.uint64(_PATH_ROWS)).view(np.int64)
+    distance = _PATH_ROWS + distance_bucket(pairs.token - pairs.predicate_token)
+    return np.stack([path, distance, _PATH_ROWS + N_DISTANCES + pairs.paths.step[pairs.rows]])
+
+
+def _with_rivals(layer: Model, pairs: Pairs, X: Array, is_train: bool) -> tuple[Array, Callable]:
+    weights = beside(X, pairs.identified.astype(X.dtype)[:, None])
+    own = Vectors(X)
+    pooled = Vectors(sum_rows(X * weights, pairs.predicate, len(pairs.batch.predicates)))
+    sources = Source(own), Source(pooled, repeat=pairs.predicate)
+    Y, backprop_layer = layer((sources, None), is_train)
+
+    def backprop(dY: Array) -> Array:
+        backprop_layer(dY)
+        return dY + own.gradient + gather(pooled.gradient, pairs.predicate) * weights
+
+    return X + Y, backprop
+
+
+def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+    hidden, output, *rivals = model.layers
+    available = pair_sources(pairs)
+    sources = [available[name] for name in model.attrs["sources"]]
+    X, backprop_hidden = hidden((sources, pair_features(pairs)), is_train)
+    if rivals:
+        X, backprop_rivals = _with_rivals(rivals[0], pairs, X, is_train)
+    pairs.hidden.append(X)
+    scores, backprop_output = output(X, is_train)
+
+    def backprop(dY: Array) -> None:
+        dX = backprop_output(dY)
+        backprop_hidden(backprop_rivals(dX) if rivals else dX)
+
+    return scores, backprop

@@ -1,0 +1,56 @@
+"""An LSTM along the tree path from a predicate to each candidate (Roth and Lapata 2016)."""
+
+from collections.abc import Callable
+
+from thinc.api import Model, glorot_uniform_init
+
+from ..arrays import Array
+from ..pairs import Pairs
+from .cell import step, step_back
+from .functions import add_rows, beside, gather, zeros
+from .join import Join, Source, init_join
+
+
+def PathLSTM(width: int) -> Model[Pairs, Array]:
+    """Pairs -> (paths, width). A step reads a token's vector and the relation that led to it.
+
+    Paths share their prefixes, so each costs one step, and all paths of one length take it at once.
+    """
+    inputs = Join(3 * width, 1, features=True, linear=True)
+    return Model(
+        "path_lstm", forward, init=init, layers=[inputs], dims={"nO": width}, params={"W": None}
+    )
+
+
+def init(model: Model, X: Pairs, Y: None = None) -> None:
+    width = model.get_dim("nO")
+    init_join(
+        model.layers[0], [X.batch.vectors.width], 1 + 2 * len(X.batch.inventory.labels["DEP"])
+    )
+    model.set_param("W", glorot_uniform_init(model.ops, (width, 3 * width)))
+
+
+def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+    paths, W = pairs.paths, model.get_param("W")
+    source = Source(pairs.batch.vectors, paths.token)
+    Z, backprop_inputs = model.layers[0](([source], paths.step[None]), is_train)
+    # The last row stays zero: the state before the first step.
+    H, C = (zeros(W, len(paths) + 1, len(W)) for _ in range(2))
+    parent, levels = beside(W, paths.parent % len(H)), paths.levels()
+    for level in levels:
+        if level.start:
+            Z[level] += gather(H, parent[level]) @ W
+        H[level], C[level] = step(Z[level], gather(C, parent[level]))
+
+    def backprop(dY: Array) -> None:
+        dH, dC, dZ = zeros(W, *H.shape), zeros(W, *C.shape), zeros(W, *Z.shape)
+        dH[:-1] = dY
+        for level in reversed(levels):
+            dZ[level], dc = step_back(Z[level], C[level], dH[level], dC[level])
+            if level.start:
+                add_rows(dC, parent[level], dc)
+                add_rows(dH, parent[level], dZ[level] @ W.T)
+        model.inc_grad("W", gather(H, parent).T @ dZ)
+        backprop_inputs(dZ)
+
+    return H[:-1], backprop

@@ -1,0 +1,25 @@
+"""A vector for each predicate's chosen roleset."""
+
+from collections.abc import Callable
+
+import numpy as np
+from thinc.api import Model
+
+from ..arrays import Array
+from ..pairs import Pairs
+from .bag import Bag, init_bag
+
+
+def SenseEmbed(width: int, rows: int) -> Model[Pairs, Array]:
+    """Pairs -> (predicates, width): the roleset, embedded together with its roles."""
+    return Model("sense_embed", forward, init=init, layers=[Bag(width)], dims={"rows": rows})
+
+
+def init(model: Model, X: Pairs, Y: None = None) -> None:
+    init_bag(model.layers[0], model.get_dim("rows"))
+
+
+def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+    batch = pairs.batch
+    features = list(map(batch.inventory.lexicon.features, batch.predicates.roleset.tolist()))
+    return model.layers[0](np.array(features).T, is_train)

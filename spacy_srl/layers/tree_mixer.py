@@ -1,0 +1,49 @@
+"""Lets each token's vector see its place in the tree."""
+
+from collections.abc import Callable
+
+from thinc.api import Model
+
+from ..arrays import Array
+from ..batch import Batch
+from .dense import Dense, init_dense
+from .functions import gather, sum_rows
+from .join import Join, Source, init_join
+
+
+def TreeMixer(width: int) -> Model[Batch, Array]:
+    """Batch -> x + W [message from the head; sum of messages from the children].
+
+    Each message is a hidden layer over the sender's vector and the arc's relation and side.
+    """
+    layers = [Join(width, 1, features=True), Join(width, 1, features=True), Dense()]
+    return Model("tree_mixer", forward, init=init, layers=layers)
+
+
+def init(model: Model, X: Batch, Y: None = None) -> None:
+    down, up, output = model.layers
+    for message in (down, up):
+        init_join(message, [X.vectors.width], 2 * len(X.inventory.labels["DEP"]))
+    init_dense(output, 2 * up.get_dim("nO"), X.vectors.width, scale=0.3)
+
+
+def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+    down, up, output = model.layers
+    vectors, tree, size, width = batch.vectors, batch.tree, len(batch), up.get_dim("nO")
+    arcs = (2 * batch.relations + (tree.heads > tree.tokens))[None]
+    # A root sends to a spare row.
+    receivers = tree.heads + (size - tree.heads) * tree.is_root
+    from_head, backprop_down = down(([Source(vectors, repeat=tree.heads)], arcs), is_train)
+    to_head, backprop_up = up(([Source(vectors)], arcs), is_train)
+    from_children = sum_rows(to_head, receivers, size + 1)[:size]
+    Y, backprop_output = output(model.ops.xp.hstack([from_head, from_children]), is_train)
+    Y += vectors.data
+
+    def backprop(dY: Array) -> None:
+        vectors.add_gradient(dY)
+        d_messages = backprop_output(dY)
+        backprop_down(d_messages[:, :width])
+        d_children = gather(d_messages[:, width:], tree.heads)
+        backprop_up(d_children * model.ops.asarray(~tree.is_root[:, None]))
+
+    return Y, backprop

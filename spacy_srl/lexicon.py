@@ -1,0 +1,139 @@
+"""From a word to the rolesets that it can have."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from os.path import commonprefix
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from .words import plain
+
+_LONGEST_ENDING = 5
+# A rule must fit this many training words to apply to a word that is an alias as it stands.
+_PRODUCTIVE = 10
+N_ROLESET_FEATURES = 8
+
+
+def _hash(text: str) -> int:
+    return crc32(text.encode())
+
+
+class Lexicon:
+    """
+    aliases: lemma -> roleset -> how they pair: the alias's parts of speech and its particles.
+    words: lower-case word -> the rolesets that training pairs with it.
+    lemmas: lower-case word -> its lemmas in training.
+    endings: word ending -> rules (letters to cut, letters to add, is productive), likeliest
+        first. They lead from a word that training never shows to its lemma.
+    roles: roleset -> its numbered roles, each with its function tag.
+    """
+
+    FIELDS = ("aliases", "words", "lemmas", "endings", "roles")
+
+    def __init__(self, data: Mapping[str, Any] | None = None) -> None:
+        self.aliases: dict[str, dict[str, list[str]]]
+        self.words: dict[str, list[str]]
+        self.lemmas: dict[str, list[str]]
+        self.endings: dict[str, list]
+        self.roles: dict[str, list[str]]
+        for name in self.FIELDS:
+            setattr(self, name, data[name] if data else {})
+        self.senses = lru_cache(maxsize=2**14)(self._senses)
+        self.features = lru_cache(maxsize=2**14)(self._features)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.FIELDS}
+
+    def __reduce__(self) -> tuple:
+        return Lexicon, (self.to_dict(),)
+
+    def add_rolesets(self, rolesets: Mapping[str, Any]) -> None:
+        """Take in the `rolesets.json` that `spacy srl prepare` writes."""
+        for roleset, entry in rolesets.items():
+            self.roles[roleset] = [f"{number}{tag}".lower() for number, tag in entry["roles"]]
+            for alias, pos in entry["aliases"]:
+                lemma, _, particles = alias.lower().replace("_", " ").strip().partition(" ")
+                pairing = self.aliases.setdefault(lemma, {}).setdefault(roleset, ["", particles])
+                pairing[:] = "".join(sorted({*pairing[0], *pos})), min(pairing[1], particles)
+
+    def add_predicates(self, predicates: Iterable[tuple[str, str, str]]) -> None:
+        """Take in (word, lemma, roleset) from annotation. The lemma may be empty."""
+        for word, lemma, roleset in sorted(predicates):
+            word, lemma = plain(word).lower(), lemma.lower()
+            if roleset not in self.words.setdefault(word, []):
+                self.words[word].append(roleset)
+            if lemma:
+                self.aliases.setdefault(lemma, {}).setdefault(roleset, ["", ""])
+                if lemma not in self.lemmas.setdefault(word, []):
+                    self.lemmas[word].append(lemma)
+        self.senses.cache_clear()
+
+    def learn_endings(self) -> None:
+        counts: dict[str, Counter] = defaultdict(Counter)
+        totals: Counter = Counter()
+        for word, lemmas in self.lemmas.items():
+            for lemma in lemmas:
+                shared = len(commonprefix([word, lemma]))
+                rule = word[shared:], lemma[shared:]
+                totals[rule] += 1
+                if shared:
+                    for size in range(len(rule[0]), min(len(word), _LONGEST_ENDING) + 1):
+                        counts[word[len(word) - size :]][rule] += 1
+        self.endings = {
+            ending: [
+                [len(cut), add, totals[cut, add] >= _PRODUCTIVE]
+                for (cut, add), _ in rules.most_common()
+            ]
+            for ending, rules in counts.items()
+        }
+
+    def _guesses(self, word: str) -> Iterator[tuple[str, bool]]:
+        """(Lemma, whether its rule is productive), by the longest ending first."""
+        for size in range(min(len(word), _LONGEST_ENDING), -1, -1):
+            for cut, add, productive in self.endings.get(word[len(word) - size :], ()):
+                if cut < len(word):
+                    yield word[: len(word) - cut] + add, productive
+        # A doubled last letter, with a letter that training never shows doubled.
+        for cut in range(1, min(len(word) - 2, _LONGEST_ENDING)):
+            stem = word[:-cut]
+            rules = self.endings.get(word[-cut:], ())
+            if stem[-1] == stem[-2] and [cut, "", True] in map(list, rules):
+                yield stem[:-1], True
+
+    def _lemmas(self, word: str) -> list[str]:
+        is_alias = word in self.aliases
+        found = list(self.lemmas.get(word, ()))
+        if not found:
+            guesses = [g for g in self._guesses(word) if g[0] != word and g[0] in self.aliases]
+            found = [lemma for lemma, productive in guesses if productive][:2]
+            if not found and not is_alias:
+                found = [lemma for lemma, _ in guesses][:1]
+        return [*found, word] if is_alias else found
+
+    def _senses(self, word: str, lemma: str = "") -> tuple[list[str], np.ndarray]:
+        """The word's rolesets, and (rolesets, features) hashes of each and of its pairing."""
+        word, lemma = plain(word).lower(), lemma.lower()
+        pairings: dict[str, list[str]] = {}
+        for known in [lemma] if lemma in self.aliases else [] if lemma else self._lemmas(word):
+            pairings = self.aliases.get(known, {}) | pairings
+        for roleset in self.words.get(word, ()):
+            pairings.setdefault(roleset, ["", ""])
+        if not pairings:
+            regular = (guess for guess, productive in self._guesses(word) if productive)
+            pairings[f"{lemma or next(regular, word)}.01"] = ["", ""]
+        rolesets = sorted(pairings)
+        return rolesets, np.array(
+            [
+                (*self.features(r), _hash(f"pos {pairings[r][0]}"), _hash(f"+ {pairings[r][1]}"))
+                for r in rolesets
+            ]
+        )
+
+    def _features(self, roleset: str) -> tuple[int, ...]:
+        """Hashes of the roleset, its sense number and its roles, so that rare ones share."""
+        names = [roleset, "." + roleset.rpartition(".")[2], *self.roles.get(roleset, ["?"])]
+        padding = [f"none {i}" for i in range(len(names), N_ROLESET_FEATURES)]
+        return tuple(map(_hash, (names + padding)[:N_ROLESET_FEATURES]))

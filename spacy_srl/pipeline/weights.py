@@ -1,0 +1,73 @@
+"""A trained component as bytes: msgpack, never pickle.
+
+Format 1 is a map of "format", "checksum" (CRC-32 of the body) and "body", which is msgpack too:
+"inventory", and "model" as thinc's `Model.to_dict` gives it.
+"""
+
+from typing import Any
+from zlib import crc32
+
+import srsly
+from thinc.api import Model
+
+from ..inventory import Inventory
+from ..layers.functions import to_host
+
+FORMAT_VERSION = 1
+FILE_NAME = "weights.msgpack"
+
+
+def _cast(state: dict[str, Any], source: str, target: str) -> None:
+    for params in state["params"]:
+        for name, value in params.items():
+            if value is not None:
+                value = to_host(value)
+                params[name] = value.astype(target, copy=False) if value.dtype == source else value
+
+
+def dump(model: Model, inventory: Inventory, *, half: bool = False) -> bytes:
+    """half: store float16, at half the size."""
+    state = model.to_dict()
+    _cast(state, "float32", "float16" if half else "float32")
+    body = srsly.msgpack_dumps({"inventory": inventory.to_dict(), "model": state})
+    return srsly.msgpack_dumps({"format": FORMAT_VERSION, "checksum": crc32(body), "body": body})
+
+
+def load(model: Model, data: bytes, origin: str) -> Inventory:
+    """Put stored weights into the model. `origin` names them in errors."""
+    try:
+        stored = srsly.msgpack_loads(data)
+        version = stored["format"]
+        intact = version != FORMAT_VERSION or crc32(stored["body"]) == stored["checksum"]
+    except (ValueError, KeyError, TypeError):
+        intact = False
+    if not intact:
+        raise ValueError(
+            f"The SRL weights in {origin} are damaged. Install or copy them again."
+        ) from None
+    if version != FORMAT_VERSION:
+        raise ValueError(
+            f"The SRL weights in {origin} have format {version!r}, and this spacy_srl reads "
+            f"format {FORMAT_VERSION}. Upgrade spacy_srl."
+        )
+    body = srsly.msgpack_loads(stored["body"])
+    state = body["model"]
+    _cast(state, "float16", "float32")
+    try:
+        _check_layers(model, state)
+        model.from_dict(state)
+    except ValueError as error:
+        raise ValueError(
+            f"The SRL weights in {origin} do not fit the `model` block of the config ({error}). "
+            "Restore the config that they were trained with, or train this one."
+        ) from None
+    return Inventory(body["inventory"])
+
+
+def _check_layers(model: Model, state: dict[str, Any]) -> None:
+    nodes = list(model.walk())
+    if len(nodes) != len(state["nodes"]):
+        raise ValueError(f"{len(state['nodes'])} layers are stored, not {len(nodes)}")
+    for node, info, params in zip(nodes, state["nodes"], state["params"]):
+        if set(node.param_names) != set(params) or set(node.dim_names) != set(info["dims"]):
+            raise ValueError(f"a layer {info['name']!r} is stored in place of {node.name!r}")

@@ -1,0 +1,56 @@
+"""Whether a predicate is a verb, a noun, an adjective or an auxiliary."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+import numpy as np
+
+from ..arrays import objects
+from ..batch import Batch
+from ..records import KINDS
+
+KindFinder = Callable[[Batch, np.ndarray], np.ndarray]
+
+
+@dataclass
+class KindMap:
+    """Gives tokens their kind: by relation, else by tag, else the default."""
+
+    relations: dict[str, str]
+    tags: dict[str, str]
+    column: str
+    default: str
+    _known: dict[tuple[int, int], str] = field(default_factory=dict)
+
+    def __call__(self, batch: Batch, tokens: np.ndarray) -> np.ndarray:
+        keys = list(zip(*(batch.columns[name][tokens].tolist() for name in ("DEP", self.column))))
+        for key in set(keys).difference(self._known):
+            names = batch.label_name("DEP", key[0]), batch.label_name(self.column, key[1])
+            matches = (
+                kind
+                for patterns, name in zip((self.relations, self.tags), names)
+                for pattern, kind in patterns.items()
+                if fnmatchcase(name, pattern)
+            )
+            self._known[key] = next(matches, self.default)
+        return objects([self._known[key] for key in keys])
+
+
+def make_kinds(
+    relations: dict[str, str] | None = None,
+    tags: dict[str, str] | None = None,
+    column: str = "POS",
+    default: str = "verb",
+) -> KindFinder:
+    """The keys are shell patterns, such as "NN*". The defaults fit Universal Dependencies.
+
+    column: "POS" or "TAG", whichever `tags` speaks of.
+    """
+    if relations is None:
+        relations = {"aux*": "auxiliary", "cop": "verb"}
+    if tags is None:
+        tags = {"NOUN": "noun", "PROPN": "noun", "ADJ": "adjective"}
+    if unknown := {default, *relations.values(), *tags.values()}.difference(KINDS):
+        raise ValueError(f"Unknown predicate kinds {sorted(unknown)}. Choose from {list(KINDS)}.")
+    return KindMap(relations, tags, column, default)

@@ -1,0 +1,44 @@
+"""How a word's spelling is read."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from zlib import crc32
+
+_PENN = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
+_PENN |= {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚´ʼ", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("\ufeff\u200b\xad", "")
+    | {"—": "--", "–": "-", "‐": "-", "‑": "-"}
+)
+_DIGITS = str.maketrans("123456789", "0" * 9)
+_RUNS = re.compile(r"(.)\1{2,}")
+
+
+class _Shapes(dict):
+    def __missing__(self, code: int) -> str:
+        c = chr(code)
+        self[code] = "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c
+        return self[code]
+
+
+_SHAPES = _Shapes()
+
+
+def plain(text: str) -> str:
+    """One spelling for curly and straight quotes, Penn tokens, ligatures and the like."""
+    if text.isascii():
+        return _PENN.get(text, text)
+    return unicodedata.normalize("NFKC", text.translate(_PLAIN))
+
+
+@lru_cache(maxsize=2**16)
+def spelling(text: str) -> tuple[str, tuple[int, ...]]:
+    """A word's vocabulary entry, and hashes of that entry, its shape, prefixes and suffixes."""
+    text = plain(text)
+    word = text.lower().translate(_DIGITS)
+    shape = _RUNS.sub(r"\1\1", text[:20].translate(_SHAPES))
+    parts = word, shape, word[:2], word[:4], word[-2:], word[-3:], word[-5:]
+    return word, tuple([crc32(part.encode(), seed) for seed, part in enumerate(parts)])
