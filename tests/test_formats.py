@@ -236,6 +236,7 @@ def test_docs_from_text_lose_their_whitespace(tmp_path):
         ("props", "(ARG1*\t", "*\t", "line 6: .* closes a bracket that is not open"),
         ("props", "\t(C-V*)", "", "line 6: the row has 1 role column"),
         ("props", "look_up", "-", "line 1: the row has 2 role column.*1 predicate"),
+        ("props", "\n-\n-", "\n-\noh", "line 9: the sentence has predicates but no role columns"),
         ("gold_conll", "(C-V*)", "C-V", "line 6: 'C-V' is not a role cell"),
         ("gold_conll", "\t*))\t-\t-\n", "\n", "line 10: the row is cut short"),
         ("ontonotes", "\t(2)", "", "line 6: the row has 1 role column"),

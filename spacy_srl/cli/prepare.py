@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -10,12 +11,15 @@ from ._app import command
 
 @command("prepare")
 def prepare(
-    assets_dir: Path = typer.Argument(..., help="Folder with the three downloaded archives."),
-    out_dir: Path = typer.Argument(..., help="Folder to write the corpus to."),
-    exclude: list[Path] = typer.Option(
-        [], metavar="FILE", help="Leave out examples that overlap this corpus. Can be repeated."
-    ),
-    verify: bool = typer.Option(True, help="Check the archives' files against pinned hashes."),
+    assets_dir: Annotated[Path, typer.Argument(help="Folder with the three downloaded archives.")],
+    out_dir: Annotated[Path, typer.Argument(help="Folder to write the corpus to.")],
+    exclude: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Leave out examples that overlap this corpus. Repeatable."
+        ),
+    ] = None,
+    verify: Annotated[bool, typer.Option(help="Check the files against pinned hashes.")] = True,
 ) -> None:
     """Join UD English EWT with PropBank's spans, and extract the frame files' examples."""
     from spacy.vocab import Vocab
@@ -27,7 +31,7 @@ def prepare(
     from ..formats.frame_examples import example_sentences
     from ..formats.frame_files import parse_frame_files
 
-    held_out = [s.words for path in exclude for s in read_sentences(path)]
+    held_out = [s.words for path in exclude or () for s in read_sentences(path)]
     treebank, skeletons, frames = (
         ewt.read_asset(assets_dir, asset, verify=verify)
         for asset in (ewt.TREEBANK, ewt.SKELETONS, ewt.FRAMES)

@@ -136,8 +136,8 @@ def _sentences(docs: Iterable[Doc], prefix: str) -> Iterator[Sentence]:
 
 
 def _stored_docs(path: Path, vocab: Vocab, format: str) -> Iterator[Doc]:
-    if format == "jsonl":
-        from ..export.jsonl import read_jsonl
+    from ..export.jsonl import read_jsonl  # which imports this package
+
     for doc in read_docbin(path, vocab) if format == "spacy" else read_jsonl(path, vocab):
         if not marked_predicates(doc):
             mark_predicates(doc, [p.predicate for p in get_propositions(doc)])

@@ -79,7 +79,7 @@ def read_frame_files(path: Path) -> FrameFiles:
     """Read an archive of the propbank-frames repository, or the XML files under a folder."""
     if not path.is_dir():
         return parse_frame_files(read_members(path, MEMBERS))
-    files = {str(file): file.read_bytes() for file in sorted(path.rglob("*.xml"))}
+    files = {str(file): file.read_bytes() for file in sorted(path.rglob("*.[xX][mM][lL]"))}
     if not files:
         raise ValueError(f"{path} holds no frame files (*.xml).")
     return parse_frame_files(files)

@@ -16,12 +16,21 @@ def read(blocks: Iterable[Block], words: Iterable[Block] | None = None) -> Itera
     """`words` has the same sentences, with the words in its first column."""
     texts = None if words is None else iter(words)
     target = None
+    # Where a sentence with predicates was first seen without role columns, and with them.
+    first_seen: dict[bool, str] = {}
     for block in blocks:
         target = _target_column(block) if target is None else target
         block.require_columns(target + 1)
         size = len(block.rows)
         predicates = [i for i, cell in enumerate(block.column(target)) if cell != "-"]
         blind = bool(predicates) and all(len(row) == target + 1 for row in block.rows)
+        if predicates:
+            first_seen.setdefault(blind, block.where())
+        if len(first_seen) > 1:
+            raise ValueError(
+                f"{first_seen[True]}: the sentence has predicates but no role columns, unlike "
+                f"that at {first_seen[False]}"
+            )
         columns = [] if blind else block.role_columns(target + 1, len(predicates))
         sentence = Sentence(
             words=block.column(0) if target else [NO_WORD] * size,
