@@ -44,12 +44,10 @@ def test_folders_limits_and_shuffling(tmp_path):
     assert ids(create_corpus(tmp_path, shuffle=True)) == first
 
 
-def test_a_share_of_the_extra_corpus_is_drawn_on_each_pass(tmp_path):
-    extra = corpus_file(tmp_path, "x", 20)
-    corpus = create_corpus(corpus_file(tmp_path, "a", 2), extra=extra, extra_share=0.25)
-    first, second = ids(corpus), ids(corpus)
-    assert "".join(name[0] for name in set(first)).count("x") == 5 and len(first) == 7
-    assert set(first) != set(second)
+def test_the_main_corpus_is_repeated_beside_the_extra_one(tmp_path):
+    extra = corpus_file(tmp_path, "x", 5)
+    corpus = create_corpus(corpus_file(tmp_path, "a", 2), extra=extra, repeats=3)
+    assert "".join(name[0] for name in ids(corpus)) == "aaaaaaxxxxx"
 
 
 def test_errors_say_what_to_do(tmp_path):

@@ -9,9 +9,11 @@ from typing import Any
 import typer
 
 app = typer.Typer(name="srl", help="Semantic role labeling.", no_args_is_help=True)
+# For commands that take config overrides, such as --training.max_steps 100.
+OVERRIDES = {"context_settings": {"allow_extra_args": True, "ignore_unknown_options": True}}
 
 
-def command(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def command(name: str, **settings: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Register a command whose bad input (OSError, ValueError) gives a message, no traceback."""
 
     def register(function: Callable[..., None]) -> Callable[..., None]:
@@ -27,7 +29,7 @@ def command(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
                 typer.echo(f"Error: {error}", err=True)
                 raise typer.Exit(1) from None
 
-        app.command(name)(guarded)
+        app.command(name, **settings)(guarded)
         return function
 
     return register

@@ -1,6 +1,7 @@
 """The training reader, `spacy_srl.Corpus.v1`. spaCy's own can drop the frames."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -24,7 +25,7 @@ def create_corpus(
     limit: int = 0,
     shuffle: bool = False,
     extra: Path | None = None,
-    extra_share: float = 1.0,
+    repeats: int = 1,
     seed: int = 0,
 ) -> Callable[[Language], Iterable[Example]]:
     """Read a .spacy file, or a folder of them one file at a time.
@@ -34,11 +35,15 @@ def create_corpus(
     syntax: Also give them the gold lemmas, tags, morphology and parse.
     limit: Stop after this many Docs, unless it is 0.
     shuffle: Shuffle the files, and the Docs of each, anew on every pass.
-    extra: A second corpus, held in memory. Every pass draws `extra_share` of its Docs anew.
+    extra: A second corpus, held in memory and mixed in.
+    repeats: How often a pass reads `path` for each time that it reads `extra`.
     """
-    if not 0 <= extra_share <= 1:
-        raise ValueError(f"extra_share must be between 0 and 1, not {extra_share}.")
     random = Random(seed)
+
+    @lru_cache(maxsize=1)
+    def added(vocab: Vocab) -> list[Doc]:
+        files = _files(Path(extra)) if extra else []
+        return [doc for docs in _with_frames(files, vocab) for doc in docs]
 
     def references(vocab: Vocab) -> Iterator[Doc]:
         if path is None:
@@ -46,12 +51,8 @@ def create_corpus(
         files = _files(Path(path))
         if shuffle:
             random.shuffle(files)
-        added = []
-        if extra is not None and extra_share:
-            added = [doc for docs in _with_frames(_files(Path(extra)), vocab) for doc in docs]
-            added = random.sample(added, round(extra_share * len(added)))
         for i, docs in enumerate(_with_frames(files, vocab)):
-            docs += added[i :: len(files)]
+            docs = docs * repeats + added(vocab)[i :: len(files)]
             if shuffle:
                 random.shuffle(docs)
             yield from docs

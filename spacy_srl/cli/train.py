@@ -1,0 +1,25 @@
+"""spacy srl train"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ._app import OVERRIDES, command
+
+
+@command("train", **OVERRIDES)
+def train(
+    context: typer.Context,
+    config: Annotated[Path, Argument(help="A training config; override it as in `spacy train`.")],
+    output: Annotated[Path, Argument(help="The folder for the checkpoints and model-best.")],
+    gpu_id: Annotated[int, Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+) -> None:
+    """Run `spacy train`. After an interruption, run it again to go on from the last checkpoint."""
+    from spacy.cli._util import parse_config_overrides
+    from spacy.util import load_config
+
+    from ..training.resume import train
+
+    train(load_config(config, overrides=parse_config_overrides(context.args)), output, gpu_id)

@@ -1,0 +1,121 @@
+"""A Hugging Face encoder, as the `transformers` extra. torch loads only when one is built."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+from ..arrays import Array, offsets, ragged
+from ..batch import Batch
+from ..words import plain
+from .dense import Dense, init_dense
+from .functions import beside, dropout, gather, normalize, sum_rows
+
+# A word keeps its first pieces, so that a URL does not fill a sequence.
+_MAX_WORD_PIECES = 8
+_SHORTEST_ROW = 96
+
+
+def _backend() -> Any:
+    try:
+        from . import transformer_shim
+    except ImportError as error:
+        raise ValueError(
+            f"A transformer encoder needs spacy_srl's `transformers` extra ({error})."
+        ) from None
+    return transformer_shim
+
+
+def TransformerEncoder(name: str, width: int, rate_factor: float) -> Model[Batch, Array]:
+    """Batch -> (rows, width): the mean of each word's pieces, projected. One pass a sentence.
+
+    name: a BERT-like model on the Hugging Face hub, or its folder. Only `initialize` reads it.
+    rate_factor: the transformer's learning rate, as a share of the optimizer's.
+    """
+    return Model(
+        "transformer_encoder",
+        forward,
+        init=lambda model, X, Y: _init(model, name),
+        layers=[Dense(width)],
+        shims=[_backend().EncoderShim(rate_factor)],
+        attrs={"dropout_rate": 0.0},
+    )
+
+
+def _init(model: Model, name: str) -> None:
+    shim: Any = model.shims[0]
+    shim.load_pretrained(name)
+    init_dense(model.layers[0], shim.width)
+
+
+def _word_pieces(tokenizer: Any, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The words' piece numbers end to end, and how many each word has."""
+    encoded = tokenizer([" " + plain(word) for word in words], add_special_tokens=False)
+    pieces = [ids[:_MAX_WORD_PIECES] or [tokenizer.unk_token_id] for ids in encoded["input_ids"]]
+    return np.array([i for ids in pieces for i in ids]), np.array([len(ids) for ids in pieces])
+
+
+def _pack(sizes: np.ndarray, width: int) -> tuple[np.ndarray, int]:
+    """Each sequence's first slot in rows of `width`, and the number of rows."""
+    first, used = [], 0
+    for size in sizes.tolist():
+        if used % width + size > width:
+            used += -used % width
+        first.append(used)
+        used += size
+    return np.array(first), -(-used // width)
+
+
+def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+    shim: Any = model.shims[0]
+    tokenizer = shim.tokenizer
+    keys, word = np.unique(batch.columns["ORTH"], return_inverse=True)
+    table, counts = _word_pieces(tokenizer, [batch.strings[key] for key in keys.tolist()])
+    token, piece = ragged(offsets(counts)[word], counts[word])
+
+    # A sentence is one sequence, or several if it has more pieces than the model has positions.
+    sizes = np.bincount(batch.sentence[token])
+    parts = -(-sizes // (shim.max_length - 2))
+    sentence, rank = ragged(0, sizes)
+    sequence = offsets(parts)[sentence] + rank * parts[sentence] // sizes[sentence]
+    sizes = np.bincount(sequence) + 2
+    # Sequences share rows instead of being padded; a mask keeps them apart.
+    width = max(_SHORTEST_ROW, int(sizes.max()))
+    first, n_rows = _pack(sizes, width)
+    owner, slots = ragged(first, sizes)
+    ids, positions, segments = grid = np.zeros((3, n_rows * width), dtype=np.int64)
+    positions[slots], segments[slots] = slots - first[owner], owner + 1
+    slots = ragged(first + 1, sizes - 2)[1]
+    ids[slots] = table[piece]
+    ids[first], ids[first + sizes - 1] = tokenizer.cls_token_id, tokenizer.sep_token_id
+
+    hidden, backprop_hidden = shim.encode(grid.reshape(3, n_rows, width), is_train)
+    share = beside(hidden, (1 / counts[word]).astype(np.float32)[:, None])
+    X, backprop_pooled = normalize(sum_rows(gather(hidden, slots), token, len(batch)) * share)
+    X, backprop_dense = model.layers[0](X, is_train)
+    X, backprop_norm = normalize(X)
+    X, backprop_dropout = dropout(model, X, is_train)
+
+    def backprop(dY: Array) -> None:
+        dX = backprop_pooled(backprop_dense(backprop_norm(backprop_dropout(dY)))) * share
+        backprop_hidden(sum_rows(gather(dX, token), slots, len(hidden)))
+
+    return X, backprop
+
+
+def make_word_vectors(name: str) -> Callable[[Sequence[str]], np.ndarray]:
+    """Words -> the mean input embedding of their pieces, in lower case and capitalized."""
+
+    def word_vectors(words: Sequence[str]) -> np.ndarray:
+        shim = _backend().EncoderShim(0.0)
+        shim.load_pretrained(name)
+        embeddings = shim.input_embeddings()
+        total = np.zeros((len(words), embeddings.shape[1]), dtype=np.float32)
+        for variant in (words, [word.capitalize() for word in words]):
+            pieces, counts = _word_pieces(shim.tokenizer, variant)
+            sums = np.add.reduceat(embeddings[pieces], offsets(counts))
+            total += sums / counts[:, None] ** 2  # a spelling with fewer pieces counts for more
+        return total
+
+    return word_vectors

@@ -1,0 +1,118 @@
+"""Model-labelled text for distillation: a teacher's batches, stored as arrays.
+
+A shard is a compressed .npz file. Positions are stored relative to their token or predicate,
+and strings as numbers in a table, which makes it about five bytes a word.
+"""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.strings import StringStore
+from spacy.tokens import Doc
+from spacy.training import minibatch_by_words
+
+from ..arrays import objects, ragged
+from ..batch import Arguments, Batch, Predicates
+from ..corpora.job import Model
+from ..inventory import COLUMNS, Inventory
+from ..stages.sequence import Options
+
+FORMAT_VERSION = 1
+SUFFIX = ".npz"
+
+
+def _shard_arrays(batch: Batch) -> dict[str, np.ndarray]:
+    names: dict[str, list[str]] = {}
+    arrays = {}
+    predicates, args = batch.predicates, batch.arguments
+    for name, values in {"roleset": predicates.roleset, "role": args.role}.items():
+        found, arrays[name] = np.unique(values.astype(str), return_inverse=True)
+        names[name] = found.tolist()
+    for name in ("ORTH", *COLUMNS):
+        found, arrays[name] = np.unique(batch.columns[name], return_inverse=True)
+        names[name] = [
+            batch.strings[key] if name == "ORTH" else batch.label_name(name, key)
+            for key in found.tolist()
+        ]
+    arrays |= {
+        "lengths": batch.lengths,
+        "heads": batch.heads - np.arange(len(batch)),
+        "gaps": np.diff(predicates.token, prepend=0),
+        "counts": np.bincount(args.predicate, minlength=len(predicates)),
+        "head": args.head - predicates.token[args.predicate],
+        "start": args.head - args.start,
+        "end": args.end - args.head,
+    }
+    arrays = {name: values.astype(_smallest_type(values)) for name, values in arrays.items()}
+    header = json.dumps({"format": FORMAT_VERSION, "names": names})
+    return arrays | {"header": np.frombuffer(header.encode(), dtype=np.uint8)}
+
+
+def _smallest_type(values: np.ndarray) -> np.dtype:
+    return np.result_type(*map(np.min_scalar_type, (values.min(initial=0), values.max(initial=0))))
+
+
+def read_shard(path: Path, strings: StringStore, inventory: Inventory) -> Batch:
+    """A shard as a gold batch."""
+    with np.load(path) as file:
+        header = json.loads(file["header"].tobytes())
+        if header["format"] != FORMAT_VERSION:
+            raise ValueError(f"{path} has format {header['format']}. Run `spacy srl teach` anew.")
+        stored = {name: file[name].astype(np.int64) for name in file.files if name != "header"}
+    names = header["names"]
+    columns = {
+        name: np.array([strings.add(text) for text in names[name]], dtype=np.uint64)[stored[name]]
+        for name in ("ORTH", *COLUMNS)
+    }
+    size = len(stored["heads"])
+    columns |= {"LEMMA": np.zeros(size, dtype=np.uint64), "partial": np.zeros(size, dtype=bool)}
+    predicates = Predicates.at(stored["gaps"].cumsum())
+    predicates.roleset = objects(names["roleset"])[stored["roleset"]]
+    predicate = ragged(0, stored["counts"])[0]
+    head = stored["head"] + predicates.token[predicate]
+    roles, start, end = objects(names["role"])[stored["role"]], stored["start"], stored["end"]
+    arguments = Arguments(predicate, roles, head - start, head + end, head, np.ones(len(head)))
+    heads = stored["heads"] + np.arange(size)
+    return Batch(strings, inventory, columns, stored["lengths"], heads, predicates, arguments)
+
+
+@lru_cache(maxsize=1)
+def _load(model: Model) -> Language:
+    return model.load()
+
+
+@dataclass(frozen=True)
+class Teacher:
+    """A function from a shard's texts to its file. A list of words is one sentence, as it is."""
+
+    model: Model
+
+    def __call__(self, texts: Sequence[str | list[str]]) -> bytes:
+        nlp = _load(self.model)
+        if not nlp.has_pipe("srl"):
+            raise ValueError(f"The teacher needs a component named srl. It has {nlp.pipe_names}.")
+        component: Any = nlp.get_pipe("srl")
+        inputs = [
+            text
+            if isinstance(text, str)
+            else Doc(nlp.vocab, text, sent_starts=[i == 0 for i in range(len(text))])
+            for text in texts
+        ]
+        batches = [
+            component.label(docs, Options())
+            for docs in minibatch_by_words(nlp.pipe(inputs, disable=["srl"]), 100_000)
+        ]
+        labelled = [batch for batch in batches if len(batch)]
+        if not labelled:
+            return b""
+        file = io.BytesIO()
+        arrays: dict[str, Any] = _shard_arrays(Batch.concatenate(labelled))
+        np.savez_compressed(file, **arrays)
+        return file.getvalue()
