@@ -64,10 +64,10 @@ class Frame:
         return join_pieces(self.arguments)
 
     def text_of(self, role: str) -> str | None:
-        """The text of the first argument with this role, joined with its `C-` pieces."""
+        """The text of the first argument with this role, and its `C-` pieces, on one line."""
         for pieces in self.joined():
             if pieces[0].role.removeprefix("C-") == role:
-                return " ".join(piece.span.text for piece in pieces)
+                return " ".join(word for piece in pieces for word in piece.span.text.split())
         return None
 
     @property

@@ -55,6 +55,14 @@ def test_a_record_for_each_frame_with_the_documents_id_and_offsets():
     assert (say["ARG0"], say["ARG1"]) == ("Bo", "Prices rose")
 
 
+def test_a_wrapped_line_is_joined_for_a_frame_and_exact_for_an_argument():
+    doc = with_frames(
+        "Mrs. \r\nBo left", Proposition(3, "leave.11", [Arg("ARG0", 0, 3, 2)], (0, 4))
+    )
+    assert frame_records(doc)[0]["ARG0"] == doc._.srl_frames[0].text_of("ARG0") == "Mrs. Bo"
+    assert argument_records(doc)[0]["text"] == "Mrs. \r\nBo"
+
+
 def test_no_role_is_lost_from_the_columns():
     args = [Arg("ARGM-TMP", 0, 1, 0), Arg("R-ARG0", 1, 2, 1), Arg("ARGM-TMP", 3, 4, 3)]
     doc = with_frames("Now who goes daily", Proposition(2, "go.01", args, (0, 4)))

@@ -95,6 +95,11 @@ def test_tables_without_quoting():
     assert read("a.tsv", 'id\ttext\n1\t"No," he said\n')[0] == [("1", '"No," he said')]
 
 
+def test_a_leading_space_is_text_unless_the_header_is_padded_too():
+    assert read("a.csv", "id,text\n1, Go\n")[0] == [("1", " Go")]
+    assert read("a.csv", 'id, text\n1, "Go, now"\n')[0] == [("1", "Go, now")]
+
+
 def test_bad_rows_do_not_lose_the_rest():
     texts, problems = read("a.csv", 'id,text\n1,"Open\n2,Fine\n3,Too, many\n4\n5,Last\n')
     assert texts == [("2", "Fine"), ("5", "Last")]

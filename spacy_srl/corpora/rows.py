@@ -71,7 +71,8 @@ def csv_rows(
     if id_field is not None or "id" in header:
         id_column = _column(header, id_field or "id", "--id-field")
     needed = max(text_column, id_column or 0) + 1
-    for number, cells in _cells(chain(top[at:], numbered), delimiter, complain):
+    padded = f"{delimiter} " in top[at - 1][1]  # otherwise a leading space belongs to the text
+    for number, cells in _cells(chain(top[at:], numbered), delimiter, padded, complain):
         if not "".join(cells).strip():
             continue
         if len(cells) < needed or "".join(cells[len(header) :]).strip():
@@ -121,7 +122,7 @@ def _missing(what: str, field: str, names: Iterable[str], option: str) -> str:
 
 
 def _cells(
-    lines: Iterator[tuple[int, str]], delimiter: str, complain: Complain
+    lines: Iterator[tuple[int, str]], delimiter: str, padded: bool, complain: Complain
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows. The lines that a stray quote has swallowed are read again, once."""
     again: deque[tuple[int, str]] = deque()
@@ -136,7 +137,7 @@ def _cells(
     while True:
         try:
             for cells in csv.reader(
-                feed(), delimiter=delimiter, strict=True, skipinitialspace=True
+                feed(), delimiter=delimiter, strict=True, skipinitialspace=padded
             ):
                 yield taken[0][0], cells
                 taken.clear()

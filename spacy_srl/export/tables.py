@@ -49,7 +49,7 @@ def argument_records(docs: Doc | Iterable[Doc], *, descriptions: bool = False) -
 def frame_records(docs: Doc | Iterable[Doc], *, descriptions: bool = False) -> list[Record]:
     """One record for each frame, with the text of each role that it has under the role's name.
 
-    `C-` pieces are joined to their argument, and " | " parts arguments that share a role. Keys
+    The text is on one line, with its `C-` pieces, and " | " parts arguments that share a role. Keys
     such as `ARG0_head` give the head, score and offsets of the role's first span.
     """
     records = []
@@ -57,7 +57,7 @@ def frame_records(docs: Doc | Iterable[Doc], *, descriptions: bool = False) -> l
         for pieces in join_pieces(args):
             first = pieces[0]
             role = first.role.removeprefix("C-")
-            text = " ".join(layout.text(*extent(piece)) for piece in pieces)
+            text = " ".join(word for p in pieces for word in layout.text(*extent(p)).split())
             if role in frame:
                 frame[role] += _SEPARATOR + text
                 continue

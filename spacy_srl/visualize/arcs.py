@@ -45,7 +45,7 @@ def draw_arcs(doc: Doc, layout: Layout, start: int, end: int, frames: list[Propo
     centres, width = _centres(layout, start, end, predicates, arcs, ports)
     base = _LEVEL * max(levels, default=0) + 12
     parts = []
-    for n, (arc, level) in enumerate(zip(arcs, levels)):
+    for n, (arc, level) in reversed([*enumerate(zip(arcs, levels))]):  # labels over lines
         x1, x2 = (
             centres[i] + _PORT * (ports[i].index((n, is_head)) - (len(ports[i]) - 1) / 2)
             for i, is_head in ((arc.predicate, False), (arc.head, True))
