@@ -1,6 +1,7 @@
 """(Predicate, candidate) pairs: the input of every pair scorer."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,20 @@ from .arrays import Array, lookup
 from .batch import Arguments, Batch
 from .layers.functions import Vectors
 from .paths import Paths
+
+# A candidate whose likeliest role is less probable than this is no matter for the reranker.
+_PLAUSIBLE = 0.01
+
+
+class Rules(NamedTuple):
+    """How the labeler turns probabilities into arguments.
+
+    unique: (roles,) whether a frame has the role at most once.
+    min_score: the least probability, of role and span together, that makes an argument.
+    """
+
+    unique: np.ndarray
+    min_score: float
 
 
 @dataclass
@@ -18,6 +33,8 @@ class Pairs:
     identified: (pairs,) the identifier's probability that the candidate is an argument.
     hidden: the (pairs, width) layers that scorers have computed, for the reranker.
     roles: (pairs, roles) the labeler's probabilities; role 0 is no role.
+    rules: set together with `roles`.
+    edges: (pairs, 2, reach) probabilities of span edges, if they are handed over on the Doc.
     """
 
     batch: Batch
@@ -26,6 +43,8 @@ class Pairs:
     identified: np.ndarray
     hidden: list[Array] = field(default_factory=list)
     roles: np.ndarray | None = None
+    rules: Rules | None = None
+    edges: np.ndarray | None = None
     path_vectors: Vectors | None = None  # one for each row of `paths`
     sense_vectors: Vectors | None = None  # one for each predicate
 
@@ -46,8 +65,18 @@ class Pairs:
         """Only the pairs at these ascending positions, and only the paths that they need."""
         paths, rows = self.paths.prefixes(self.rows[chosen])
         hidden = [layer[chosen] for layer in self.hidden]
-        roles = None if self.roles is None else self.roles[chosen]
-        return Pairs(self.batch, paths, rows, self.identified[chosen], hidden, roles)
+        roles, edges = (None if X is None else X[chosen] for X in (self.roles, self.edges))
+        identified = self.identified[chosen]
+        return Pairs(self.batch, paths, rows, identified, hidden, roles, self.rules, edges)
+
+    def plausible(self) -> "Pairs":
+        """Only the pairs to which the labeler gives some role a chance."""
+        assert self.roles is not None
+        return self.select((self.roles[:, 1:].max(axis=1) >= _PLAUSIBLE).nonzero()[0])
+
+    def annotated(self) -> "Pairs":
+        """Only the pairs that are among the batch's arguments."""
+        return self.select((self.match(self.batch.arguments) >= 0).nonzero()[0])
 
     def match(self, arguments: Arguments) -> np.ndarray:
         """(pairs,) the position of the argument that each candidate heads, or -1."""

@@ -27,6 +27,16 @@ def init(model: Model, X: Batch, Y: Any = None) -> None:
     model.layers[0].initialize(X=list(X.docs))
 
 
+def check_tensors(encoder: Model, batch: Batch) -> None:
+    """Refuse Docs on which a listener in the encoder would read zeros."""
+    listens = any(node.name == "tok2vec-listener" for node in encoder.walk())
+    if listens and any(len(doc) and not doc.tensor.size for doc in batch.docs):
+        raise ValueError(
+            "This SRL model listens to a tok2vec component, and the Doc has no tensor. Put the "
+            "tok2vec before it. To train a reranker, list it under `annotating_components`."
+        )
+
+
 def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
     per_doc, backprop_docs = model.layers[0](list(batch.docs), is_train)
     sizes = np.array([len(doc) for doc in batch.docs])

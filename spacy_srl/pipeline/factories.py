@@ -10,17 +10,18 @@ from thinc.api import Config, Model
 BUNDLED = Path(__file__).parent.parent / "pretrained" / "en"
 DEFAULT_KINDS = ["verb", "noun", "adjective"]
 SCORER = {"@scorers": "spacy_srl.Scorer.v1"}
+ASSIGNS = ["doc._.srl_frames", "span._.srl_frames", "token._.srl_frame", "token._.srl_roles"]
+PARSE = ["token.dep", "token.head"]
+_MODELS = Config().from_disk(Path(__file__).with_name("defaults.cfg"))
+_FINDER = {"kinds": DEFAULT_KINDS, "predicates": "detect", "threshold": 0.0, "scorer": SCORER}
 
 
 @Language.factory(
     "srl",
-    assigns=["doc._.srl_frames", "span._.srl_frames", "token._.srl_frame", "token._.srl_roles"],
+    assigns=ASSIGNS,
     default_config={
         "model": Config().from_disk(BUNDLED / "model.cfg", interpolate=False)["model"],
-        "kinds": DEFAULT_KINDS,
-        "predicates": "detect",
-        "threshold": 0.0,
-        "scorer": SCORER,
+        **_FINDER,
     },
     default_score_weights={
         "srl_predicate_f": 0.0,
@@ -49,3 +50,97 @@ def make_srl(
         threshold=threshold,
         scorer=scorer,
     )
+
+
+@Language.factory(
+    "srl_predicates",
+    requires=PARSE,
+    assigns=ASSIGNS,
+    default_config={"model": _MODELS["predicates"], **_FINDER},
+    default_score_weights={"srl_predicate_f": 0.5, "srl_sense_acc": 0.5},
+)
+def make_predicates(
+    nlp: Language,
+    name: str,
+    model: Model,
+    kinds: list[str],
+    predicates: str,
+    threshold: float,
+    scorer: Callable | None,
+) -> Any:
+    from .separate import PredicateFinder
+
+    options: dict[str, Any] = {"kinds": kinds, "predicates": predicates, "threshold": threshold}
+    return PredicateFinder(nlp.vocab, model, name, **options, scorer=scorer)
+
+
+@Language.factory(
+    "srl_identifier",
+    requires=PARSE,
+    assigns=ASSIGNS,
+    default_config={"model": _MODELS["identifier"], "given": False, "scorer": SCORER},
+    default_score_weights={"srl_unlabeled_f": 1.0},
+)
+def make_identifier(
+    nlp: Language, name: str, model: Model, given: bool, scorer: Callable | None
+) -> Any:
+    from .separate import ArgumentIdentifier
+
+    return ArgumentIdentifier(nlp.vocab, model, name, given=given, scorer=scorer)
+
+
+@Language.factory(
+    "srl_labeler",
+    requires=PARSE,
+    assigns=ASSIGNS,
+    default_config={
+        "model": _MODELS["labeler"],
+        "given": False,
+        "threshold": 0.0,
+        "hand_over": True,
+        "scorer": SCORER,
+    },
+    default_score_weights={"srl_head_f": 1.0},
+)
+def make_labeler(
+    nlp: Language,
+    name: str,
+    model: Model,
+    given: bool,
+    threshold: float,
+    hand_over: bool,
+    scorer: Callable | None,
+) -> Any:
+    from .separate import ArgumentLabeler
+
+    return ArgumentLabeler(
+        nlp.vocab, model, name, given=given, threshold=threshold, hand_over=hand_over, scorer=scorer
+    )
+
+
+@Language.factory(
+    "srl_reranker",
+    requires=PARSE,
+    assigns=ASSIGNS,
+    default_config={"model": _MODELS["reranker"], "threshold": 0.0, "scorer": SCORER},
+    default_score_weights={"srl_head_f": 1.0},
+)
+def make_reranker(
+    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+) -> Any:
+    from .separate import FrameReranker
+
+    return FrameReranker(nlp.vocab, model, name, given=False, threshold=threshold, scorer=scorer)
+
+
+@Language.factory(
+    "srl_ensemble",
+    requires=PARSE,
+    assigns=ASSIGNS,
+    default_config={"min_score": 0.3, "scorer": SCORER},
+    default_score_weights={"srl_head_f": 1.0},
+)
+def make_ensemble(nlp: Language, name: str, min_score: float, scorer: Callable | None) -> Any:
+    from .ensemble import Ensemble
+
+    return Ensemble(name, min_score, scorer)

@@ -1,9 +1,9 @@
 """What every stage is."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 
 from ..arrays import Array
 from ..batch import Batch
@@ -37,6 +37,16 @@ class Stage(Model):
     def learn(self, batch: Batch, gold: Batch) -> Losses:
         """Add gradients to the layers and to `batch.vectors`; leave the next stage its input."""
         raise NotImplementedError
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """A layer's `rate_scale` attribute multiplies its learning rate and its children's."""
+        scaled = [node for node in self.walk() if "rate_scale" in node.attrs]
+        scales = {child.id: node.attrs["rate_scale"] for node in scaled for child in node.walk()}
+
+        def step(key: tuple[int, str], weights: Array, gradient: Array) -> tuple[Array, Array]:
+            return optimizer(key, weights, gradient, lr_scale=scales.get(key[0], 1.0))
+
+        super().finish_update(cast(Optimizer, step) if scales else optimizer)
 
 
 def _forward(model: Any, batch: Batch, is_train: bool) -> tuple[Batch, Callable]:

@@ -1,13 +1,16 @@
 """Each argument's role and span."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from thinc.api import Model
 
+from ..arrays import Array
 from ..batch import Arguments, Batch
-from ..decoding.roles import best_roles
-from ..decoding.spans import best_spans, subtree_spans
-from ..layers.functions import cross_entropy, softmax, to_host
-from ..pairs import Pairs
+from ..layers.functions import IMPOSSIBLE, cross_entropy, softmax, to_host
+from ..layers.study import study
+from ..pairs import Pairs, Rules
+from .arguments import decode
 from .base import Losses, Stage
 from .identifier import pairs_of
 
@@ -18,14 +21,24 @@ class Labeler(Stage):
     edges: a model of span edges. Without one, the labeler learns heads and gives their subtrees.
     repeat_rate: a role is given at most once a frame, unless training repeats it more often.
     min_score: the least probability, of role and span together, that makes an argument.
+    rejects: the labeler may give a candidate no role. Otherwise it learns from the gold arguments
+        alone, and the identifier's probability decides.
     """
 
     def __init__(
-        self, scorer: Model, edges: Model | None, repeat_rate: float, min_score: float
+        self,
+        scorer: Model,
+        edges: Model | None,
+        repeat_rate: float,
+        min_score: float,
+        rejects: bool = True,
     ) -> None:
         super().__init__("labeler", {"scorer": scorer, "edges": edges})
         self.repeat_rate = repeat_rate
         self.min_score = min_score
+        self.rejects = rejects
+        if not rejects:
+            self.attrs["study"] = _study_arguments
 
     @property
     def learns_spans(self) -> bool:
@@ -49,37 +62,38 @@ class Labeler(Stage):
         repeats, names = batch.inventory.repeats, batch.inventory.labels["role"].names
         return np.array([False, *(repeats[name] <= self.repeat_rate for name in names[1:])])
 
+    def _scores(self, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+        scores, backprop = self.layer("scorer")(pairs, is_train)
+        if not self.rejects:
+            scores[:, 0] = IMPOSSIBLE
+        return scores, backprop
+
     def annotate(self, batch: Batch) -> None:
+        """Set the pairs' probabilities, which a reranker may change before they are decoded."""
         pairs = pairs_of(batch)
-        pairs.roles = to_host(softmax(self.layer("scorer").predict(pairs)))
-        self.decode(pairs, pairs.roles)
+        pairs.roles = to_host(softmax(self._scores(pairs, False)[0]))
+        pairs.rules = Rules(self.unique_roles(batch), self.min_score)
+        if not self.rejects:
+            pairs.roles *= pairs.identified[:, None]
+            pairs.roles[:, 0] = 1 - pairs.identified
+
+    def edge_chances(self, pairs: Pairs) -> np.ndarray:
+        """(pairs, 2, reach) probabilities that a span reaches so far left and right."""
+        return to_host(softmax(self.layer("edges").predict(pairs))).reshape(len(pairs), 2, -1)
 
     def decode(self, pairs: Pairs, chances: np.ndarray) -> None:
         """Set the batch's arguments from (pairs, roles) probabilities."""
-        batch, strength = pairs.batch, chances[:, 1:].max(axis=1)
-        likely = (strength >= self.min_score).nonzero()[0]
-        if not len(likely):
-            batch.arguments = Arguments.none()
-            return
-        pairs, chances = pairs.select(likely), chances[likely]
-        start = end = pairs.token
-        if self.learns_spans:
-            edges = to_host(softmax(self.layer("edges").predict(pairs))).reshape(len(pairs), 2, -1)
-            start, end, chance = best_spans(edges, pairs.predicate, pairs.token, strength[likely])
-            chances *= chance[:, None]
-        chances[:, 0] = max(self.min_score, 1e-9)
-        roles = best_roles(chances, pairs.predicate, self.unique_roles(batch))
-        names, scores = batch.inventory.labels["role"].names, chances[np.arange(len(roles)), roles]
-        found = Arguments(pairs.predicate, names[roles], start, end, pairs.token, scores)[roles > 0]
-        if not self.learns_spans:
-            predicate = batch.predicates.token[found.predicate]
-            found.start, found.end = subtree_spans(batch.tree, predicate, found.head)
-        batch.arguments = found
+        rules = pairs.rules or Rules(self.unique_roles(pairs.batch), self.min_score)
+        decode(pairs, chances, rules, self.edge_chances if self.learns_spans else None)
 
     def learn(self, batch: Batch, gold: Batch) -> Losses:
         pairs = pairs_of(batch)
         match = pairs.match(gold.arguments)
-        scores, backprop = self.layer("scorer")(pairs, True)
+        if not self.rejects:
+            pairs, match = pairs.select((match >= 0).nonzero()[0]), match[match >= 0]
+            if not len(pairs):
+                return {}
+        scores, backprop = self._scores(pairs, True)
         loss, gradient = cross_entropy(scores, gold_roles(gold, match))
         backprop(gradient)
         losses = {"roles": loss}
@@ -98,6 +112,10 @@ class Labeler(Stage):
         return loss
 
 
+def _study_arguments(labeler: Labeler, corpus: Sequence[Pairs]) -> None:
+    study(labeler.layer("scorer"), [pairs.annotated() for pairs in corpus])
+
+
 def gold_roles(gold: Batch, match: np.ndarray) -> np.ndarray:
     """(pairs,) role numbers, from the position of each pair's gold argument or -1."""
     roles = gold.inventory.labels["role"].numbers(gold.arguments.role)
@@ -110,6 +128,10 @@ def gold_roles(gold: Batch, match: np.ndarray) -> np.ndarray:
 
 
 def build_labeler(
-    scorer: Model, edges: Model | None = None, repeat_rate: float = 0.002, min_score: float = 0.3
+    scorer: Model,
+    edges: Model | None = None,
+    repeat_rate: float = 0.002,
+    min_score: float = 0.3,
+    rejects: bool = True,
 ) -> Model:
-    return Labeler(scorer, edges, repeat_rate, min_score)
+    return Labeler(scorer, edges, repeat_rate, min_score, rejects)

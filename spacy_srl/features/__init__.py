@@ -1,0 +1,1 @@
+"""Indicator features over a batch, as arrays of hashes."""

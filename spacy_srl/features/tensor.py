@@ -1,0 +1,63 @@
+"""The features of Lei et al. (2015): sparse templates, and the atoms of the tensor's modes."""
+
+import numpy as np
+
+from ..pairs import Pairs
+from .keys import key, neighbour, token_values
+from .voice import VoiceFinder
+
+# What is known of a predicate or an argument. Voice is also joined with word and tag, so that
+# every sparse template has a place in the tensor.
+ATOMS = (
+    "1",
+    *(f"{name}{side}" for name in ("word", "lemma", "tag") for side in ("", "-1", "+1")),
+    "tag-1 tag",
+    "tag tag+1",
+    "tag word",
+    "tag-1 tag tag+1",
+    "voice",
+    "voice word",
+    "voice tag",
+)
+# Each template joins an atom of the predicate, one of the argument, and the path or not.
+TEMPLATES = (
+    ("word", "1", False),
+    ("tag", "1", False),
+    ("1", "word", False),
+    ("1", "tag", False),
+    ("word", "word", False),
+    ("tag", "tag", False),
+    ("voice word", "1", False),
+    ("voice tag", "1", False),
+    ("voice tag", "tag", False),
+    ("1", "1", True),
+    ("1", "tag", True),
+    ("tag", "1", True),
+    ("1", "word", True),
+    ("word", "1", True),
+)
+PREDICATE_ATOM = np.array([ATOMS.index(atom) for atom, _, _ in TEMPLATES])
+ARGUMENT_ATOM = np.array([ATOMS.index(atom) for _, atom, _ in TEMPLATES])
+HAS_PATH = np.array([has_path for _, _, has_path in TEMPLATES])
+
+
+def token_atoms(pairs: Pairs, voice: VoiceFinder) -> np.ndarray:
+    """(tokens, atoms) keys."""
+    batch = pairs.batch
+    values = token_values(batch) | {"1": np.zeros(len(batch), dtype=bool), "voice": voice(batch)}
+    for name in ("word", "lemma", "tag"):
+        values |= {f"{name}{step:+}": neighbour(batch, values[name], step) for step in (-1, 1)}
+    return np.stack([key(atom, *(values[name] for name in atom.split())) for atom in ATOMS], axis=1)
+
+
+def path_atoms(pairs: Pairs) -> np.ndarray:
+    """(pairs, 2) keys: the constant and the path."""
+    path = key("path", pairs.paths.key[pairs.rows])
+    return np.stack([np.broadcast_to(key("any path"), path.shape), path], axis=1)
+
+
+def templates(pairs: Pairs, atoms: np.ndarray, paths: np.ndarray) -> np.ndarray:
+    """(pairs, templates) keys, from those of the atoms."""
+    predicate = atoms[pairs.predicate_token[:, None], PREDICATE_ATOM]
+    argument = atoms[pairs.token[:, None], ARGUMENT_ATOM]
+    return key("template", predicate, argument, paths[:, HAS_PATH.astype(int)])

@@ -1,0 +1,36 @@
+"""Logistic regression for predicates and senses (Roth and Lapata 2016). They need no encoder."""
+
+from collections.abc import Callable
+from typing import Any
+
+from thinc.api import Model
+
+from ..arrays import Array
+from ..batch import Batch
+from ..features.predicates import detection_features, sense_features
+from .indicators import Indicators
+from .senses import Senses
+
+
+def LogisticDetector(rate_scale: float = 10.0, dropout: float = 0.1) -> Model[Batch, Array]:
+    """Batch -> (rows, 1) logits. `rate_scale` multiplies the optimizer's learning rate."""
+    model = Indicators(1, detection_features, view=lambda p: p.batch, dropout=dropout, scale=0)
+    model.attrs["rate_scale"] = rate_scale
+    return model
+
+
+def LogisticSenses(rate_scale: float = 10.0, dropout: float = 0.1) -> Model[Senses, Array]:
+    """Senses -> (choices,) scores."""
+    weights = Indicators(
+        1, sense_features, view=lambda p: Senses.of(p.batch), min_count=1, dropout=dropout, scale=0
+    )
+    return Model("senses", _forward, init=_init, layers=[weights], attrs={"rate_scale": rate_scale})
+
+
+def _init(model: Model, X: Senses, Y: Any = None) -> None:
+    model.layers[0].initialize()
+
+
+def _forward(model: Model, senses: Senses, is_train: bool) -> tuple[Array, Callable]:
+    scores, backprop = model.layers[0](senses, is_train)
+    return scores[:, 0], lambda dY: backprop(dY[:, None])

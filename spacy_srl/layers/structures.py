@@ -1,0 +1,113 @@
+"""Scores for whole argument structures: the reranker's logistic regression."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+from ..arrays import Array, changes, ragged, runs
+from ..features.keys import key, slots, token_values
+from ..pairs import Pairs
+from .functions import add_rows, dropout, gather, normalize, sum_rows, zeros
+
+
+@dataclass
+class Structures:
+    """Several structures for each predicate. The last three fields list their arguments."""
+
+    pairs: Pairs
+    predicate: np.ndarray  # (structures,)
+    structure: np.ndarray  # (arguments,) ascending
+    pair: np.ndarray  # (arguments,) in text order within a structure
+    role: np.ndarray
+
+
+def StructureScorer(
+    core_roles: Sequence[str], rows: int, hidden_scale: float, rate_scale: float
+) -> Model[Structures, Array]:
+    """Structures -> (structures,).
+
+    Each argument's hidden layers meet the block of W that belongs to its role. Hashed indicators
+    tell the sequence of core roles, alone and with the predicate; each role; and repeated roles.
+    W takes its shape in the first update, as other components decide the hidden layers' width.
+    """
+    attrs = {"core": list(core_roles), "scale": hidden_scale, "rate_scale": rate_scale}
+    return Model(
+        "structure_scorer",
+        forward,
+        init=init,
+        dims={"rows": rows},
+        params={"W": None, "w": None},
+        attrs=attrs | {"dropout_rate": 0.0},
+    )
+
+
+def init(model: Model, X: Any = None, Y: Any = None) -> None:
+    model.set_param("W", model.ops.alloc2f(0, 0))
+    model.set_param("w", model.ops.alloc1f(model.get_dim("rows")))
+
+
+def _indicators(X: Structures, core_roles: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """(structure, key) of every indicator."""
+    pairs, batch, size = X.pairs, X.pairs.batch, len(X.predicate)
+    names = batch.inventory.labels["role"].names.tolist()
+    is_core = np.array([any(fnmatchcase(name, p) for p in core_roles) for name in names])[X.role]
+    owner, role = X.structure[is_core], X.role[is_core]
+    side = np.sign(pairs.token - pairs.predicate_token)[X.pair[is_core]]
+    place = ragged(0, runs(changes(owner))[1])[1]
+    sequence, members = np.zeros((2, size), dtype=np.uint64)
+    np.add.at(sequence, owner, key("place", role, side, place))
+    np.add.at(members, owner, key("member", role))
+    values, token = token_values(batch), batch.predicates.token[X.predicate]
+    lemma, tag = values["lemma"][token], values["tag"][token]
+    whole = [
+        key("1", np.zeros(size, dtype=bool)),
+        key("sequence", sequence),
+        key("sequence and tag", sequence, tag),
+        key("set", members),
+        key("set and lemma", members, lemma),
+    ]
+    uses = np.sort(X.structure * len(names) + X.role)
+    repeater, repeated = np.divmod(uses[~changes(uses)], len(names))
+    return (
+        np.concatenate([*[np.arange(size)] * len(whole), X.structure, repeater]),
+        np.concatenate([*whole, key("role", X.role), key("repeated", repeated)]),
+    )
+
+
+def _hidden(model: Model, pairs: Pairs, is_train: bool) -> Array:
+    """The pairs' hidden layers side by side, each pair's at one length."""
+    roles = len(pairs.batch.inventory.labels["role"])
+    H = model.ops.xp.hstack([zeros(model.get_param("w"), len(pairs), 0), *pairs.hidden])
+    if is_train and not model.get_param("W").size:
+        model.set_param("W", model.ops.alloc2f(H.shape[1], roles))
+    if not model.get_param("W").size:
+        return None
+    if H.shape[1] != len(model.get_param("W")):
+        raise ValueError(
+            f"The reranker learned from hidden layers of width {len(model.get_param('W'))}, and "
+            f"these have {H.shape[1]}. Use the identifier and labeler that it was trained after."
+        )
+    return dropout(model, normalize(H)[0] * (model.attrs["scale"] / H.shape[1] ** 0.5), is_train)[0]
+
+
+def forward(model: Model, X: Structures, is_train: bool) -> tuple[Array, Callable]:
+    w, H, size = model.get_param("w"), _hidden(model, X.pairs, is_train), len(X.predicate)
+    owner, keys = _indicators(X, model.attrs["core"])
+    ids = slots(keys, len(w))
+    scores = sum_rows(gather(w, ids), owner, size)
+    if H is not None:
+        by_role = H @ model.get_param("W")
+        cells = X.pair * by_role.shape[1] + X.role
+        add_rows(scores, X.structure, gather(by_role.ravel(), cells))
+
+    def backprop(dY: Array) -> None:
+        model.inc_grad("w", sum_rows(gather(dY, owner), ids, len(w)))
+        if H is not None:
+            d_cells = sum_rows(gather(dY, X.structure), cells, by_role.size)
+            model.inc_grad("W", H.T @ d_cells.reshape(by_role.shape))
+
+    return scores, backprop

@@ -1,0 +1,123 @@
+"""How separate components pass candidates on, in `doc.user_data`.
+
+Under one key, a Doc has its length and an entry for each stage that has run. An entry holds arrays
+with a row for each (predicate, candidate) pair. The last stage removes it all.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..arrays import lookup, offsets
+from ..batch import Arguments
+from ..layers.functions import to_host
+from ..pairs import Pairs, Rules
+from ..stages.sequence import MAX_SENTENCE, Stages
+
+KEY = "srl_handover"
+STAGES = ("predicates", "identifier", "labeler")
+Entry = dict[str, Any]
+
+
+def entries(doc: Doc) -> dict[str, Entry]:
+    """By stage. A Doc that was cut or retokenized since has none."""
+    stored = doc.user_data.get(KEY)
+    return stored["stages"] if stored and stored["size"] == len(doc) else {}
+
+
+def hand_over(doc: Doc, stage: str, entry: Entry | None) -> None:
+    """Add a stage's entry, in place of its own and later ones. None removes all."""
+    if entry is None:
+        doc.user_data.pop(KEY, None)
+        return
+    earlier = {name: e for name, e in entries(doc).items() if name in STAGES[: STAGES.index(stage)]}
+    doc.user_data[KEY] = {"size": len(doc), "stages": earlier | {stage: entry}}
+
+
+class DocRelay:
+    """Gives a model the entries of the stage `source`, if any, and collects the model's own."""
+
+    def __init__(self, model: Stages, docs: Sequence[Doc], source: str | None, sends: bool) -> None:
+        sizes = np.array([len(doc) for doc in docs])
+        self.model, self.first, self.size = model, offsets(sizes), int(sizes.sum())
+        self.source, self.sends = source, sends
+        self.sent: list[dict[str, np.ndarray]] = []
+        self.settings: Entry = {}
+        self.received: dict[str, np.ndarray] = {}
+        self.keys = np.zeros(0, dtype=np.int64)
+        found = [(at, entries(doc).get(source, {})) for at, doc in zip(self.first, docs) if source]
+        if found := [(at, entry) for at, entry in found if entry]:
+            self.received_settings = found[0][1]["settings"]
+            self.received = _joined([entry["pairs"] for _, entry in found])
+            shift = np.repeat([at for at, _ in found], [len(e["pairs"]["ends"]) for _, e in found])
+            self.keys = (self.received["ends"] + shift[:, None]) @ [self.size, 1]
+
+    def _ends(self, pairs: Pairs) -> np.ndarray:
+        """(pairs, 2) the positions of predicate and candidate among the tokens of all Docs."""
+        columns, rows = pairs.batch.columns, np.stack([pairs.predicate_token, pairs.token], axis=1)
+        return self.first[columns["document"][rows]] + columns["index"][rows]
+
+    def receive(self, pairs: Pairs, needed: Arguments | None = None) -> Pairs:
+        if self.source is None:
+            return pairs
+        rows = lookup(self.keys, self._ends(pairs) @ [self.size, 1])
+        kept = rows >= 0 if needed is None else (rows >= 0) | (pairs.match(needed) >= 0)
+        pairs, rows = pairs.select(kept.nonzero()[0]), rows[kept]
+        if not self.received:
+            return pairs
+        got = {name: X[rows].astype("f") for name, X in self.received.items()}
+        pairs.identified = got["identified"] * (rows >= 0)
+        pairs.hidden = [self.model.ops.asarray(got["hidden"])] if "hidden" in got else []
+        if "roles" in got:
+            settings, own = self.received_settings, pairs.batch.inventory.labels["role"].names
+            if list(settings["roles"]) != own.tolist():
+                raise ValueError(
+                    "The reranker and the labeler know different roles. Train both on one corpus."
+                )
+            pairs.roles, pairs.edges = got["roles"], got.get("edges")
+            pairs.rules = Rules(np.array(settings["unique"]), settings["min_score"])
+        return pairs
+
+    def send(self, pairs: Pairs) -> None:
+        if not self.sends:
+            return
+        if pairs.roles is not None:
+            pairs = pairs.plausible()
+        if not len(pairs):
+            return
+        arrays = {"ends": self._ends(pairs), "identified": pairs.identified}
+        if pairs.hidden:
+            arrays["hidden"] = np.hstack([to_host(X) for X in pairs.hidden]).astype(np.float16)
+        if pairs.roles is not None and pairs.rules is not None:
+            arrays["roles"] = pairs.roles
+            self.settings = {
+                "roles": pairs.batch.inventory.labels["role"].names.tolist(),
+                "unique": pairs.rules.unique.tolist(),
+                "min_score": pairs.rules.min_score,
+            }
+            if (labeler := self.model.layer("labeler")).learns_spans:
+                edges = labeler.edge_chances(pairs)
+                arrays["edges"] = np.pad(
+                    edges, [(0, 0), (0, 0), (0, MAX_SENTENCE - edges.shape[2])]
+                )
+        self.sent.append(arrays)
+
+    def by_doc(self) -> list[Entry | None]:
+        """What was sent, as each Doc's entry."""
+        if not self.sent:
+            return [{} if self.sends else None for _ in self.first]
+        arrays = _joined(self.sent)
+        order = arrays["ends"][:, 0].argsort(kind="stable")
+        groups = np.split(order, arrays["ends"][order, 0].searchsorted(self.first[1:]))
+        found: list[Entry | None] = []
+        for at, rows in zip(self.first, groups):
+            own = {name: X[rows] for name, X in arrays.items()}
+            own["ends"] -= at
+            found.append({"pairs": own, "settings": self.settings} if len(rows) else {})
+        return found
+
+
+def _joined(parts: Sequence[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
