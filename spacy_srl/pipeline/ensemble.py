@@ -19,8 +19,21 @@ from ..batch import Arguments, Batch, Predicates
 from ..decoding.roles import best_roles
 from ..documents import read_frames, write_frames
 from ..loading import srl_components
-from ..records import Proposition, get_propositions, set_propositions
+from ..records import KINDS, Proposition, get_propositions, set_propositions
 from ..stages.arguments import on_subtrees
+
+
+def _members_option(name: str, default: Any) -> Any:
+    """An option that is read from the members' components, and set on them."""
+
+    def having(ensemble: "Ensemble") -> list[Any]:
+        return [c for m in ensemble.members for c in srl_components(m) if hasattr(c, name)]
+
+    def write(ensemble: "Ensemble", value: Any) -> None:
+        for component in having(ensemble):
+            setattr(component, name, value)
+
+    return property(lambda self: next((getattr(c, name) for c in having(self)), default), write)
 
 
 class Ensemble(Pipe):
@@ -32,9 +45,13 @@ class Ensemble(Pipe):
     min_score: the least average that makes an argument.
     """
 
+    kinds = _members_option("kinds", KINDS)
+    predicates = _members_option("predicates", "given")
+
     def __init__(self, name: str, min_score: float, scorer: Callable | None) -> None:
         self.name, self.min_score, self.scorer = name, min_score, scorer
         self.members: list[Language] = []
+        self.threshold = 0.0
 
     def initialize(
         self,
@@ -95,7 +112,7 @@ class Ensemble(Pipe):
         _, first, pair = np.unique(keys, return_index=True, return_inverse=True)
         scores = np.zeros((len(first), len(labels)))
         np.add.at(scores, (pair, labels.numbers(votes.role)), votes.score / len(self.members))
-        scores[:, 0] = self.min_score
+        scores[:, 0] = max(self.min_score, self.threshold)
         found = votes[first]
         roles = best_roles(scores, found.predicate, unique)
         found.role, found.score = labels.names[roles], scores[np.arange(len(roles)), roles]
