@@ -60,8 +60,6 @@ def small_config(name, **overrides):
                 block[key] = SMALL[key]
 
     overrides = {key.replace("__", "."): value for key, value in overrides.items()}
-    if name != "tensor":
-        overrides["paths.rolesets"] = None
     config = load_config(CONFIGS / f"{name}.cfg", overrides, interpolate=True)
     shrink(config["components"])
     return config

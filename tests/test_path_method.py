@@ -73,7 +73,7 @@ def test_the_cell_follows_the_papers_equations(pairs, forgets, peeps):
 
 @pytest.mark.parametrize("forgets, peeps", OPTIONS)
 def test_network_gradients(pairs, forgets, peeps):
-    check_gradients(started(PathNetwork(3, 5, forgets, peeps, 0.3), pairs), pairs)
+    check_gradients(started(PathNetwork(3, 5, forgets, peeps, 0.3, sense=True), pairs), pairs)
 
 
 def test_gradients_by_kind(pairs):
@@ -106,7 +106,7 @@ def test_a_candidate_has_features_of_its_children_and_siblings(pairs):
     bags, heads = candidate_features(pairs), pairs.batch.heads
     children = np.bincount(heads[heads != np.arange(len(heads))], minlength=len(heads))
     siblings = np.where(pairs.batch.tree.is_root, 0, children[heads] - 1)
-    expected = 4 + 2 * (children + siblings)[pairs.token]
+    expected = 4 + 3 * (children + siblings)[pairs.token]
     assert np.bincount(bags.item)[bags.repeat].tolist() == expected.tolist()
 
 

@@ -1,6 +1,7 @@
 """The features of Roth and Lapata (2016): the steps of a path, and the binary features."""
 
 import numpy as np
+from spacy.strings import get_string_id
 
 from ..batch import Batch
 from ..pairs import Pairs
@@ -26,7 +27,7 @@ def path_steps(pairs: Pairs) -> np.ndarray:
 
 
 def _in_the_tree(batch: Batch, tokens: np.ndarray) -> Bags:
-    """Word, lemma, tag and relation, and the words and tags of children and siblings."""
+    """Word, lemma, tag and relation, and all but the lemma of children and siblings."""
     values, tree = token_values(batch), batch.tree
     distinct, repeat = np.unique(tokens, return_inverse=True)
     owner, sibling = tree.children(tree.heads[distinct])
@@ -35,7 +36,7 @@ def _in_the_tree(batch: Batch, tokens: np.ndarray) -> Bags:
     several = [
         (item, key(f"{relative} {name}", values[name][token]))
         for relative, (item, token) in relatives.items()
-        for name in ("word", "tag")
+        for name in ("word", "tag", "relation")
     ]
     own = named("own", {name: column[distinct] for name, column in values.items()})
     return Bags.of(own, *several)._replace(repeat=repeat)
@@ -43,6 +44,14 @@ def _in_the_tree(batch: Batch, tokens: np.ndarray) -> Bags:
 
 def predicate_features(pairs: Pairs) -> Bags:
     return _in_the_tree(pairs.batch, pairs.predicate_token)
+
+
+def roleset_features(pairs: Pairs) -> Bags:
+    """The predicate's sense."""
+    chosen, repeat = np.unique(pairs.predicate, return_inverse=True)
+    rolesets = pairs.batch.predicates.roleset[chosen].tolist()
+    hashes = np.array(list(map(get_string_id, rolesets)), dtype=np.uint64)
+    return Bags.of([key("roleset", hashes)])._replace(repeat=repeat)
 
 
 def candidate_features(pairs: Pairs) -> Bags:

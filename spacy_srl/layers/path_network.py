@@ -6,7 +6,12 @@ from typing import Any
 from thinc.api import Model
 
 from ..arrays import Array
-from ..features.paths import candidate_features, predicate_features, relation_features
+from ..features.paths import (
+    candidate_features,
+    predicate_features,
+    relation_features,
+    roleset_features,
+)
 from ..pairs import Pairs
 from .dense import Dense, init_dense
 from .functions import Vectors, gather, relu, sum_rows, zeros
@@ -24,6 +29,7 @@ def PathNetwork(
     rate_scale: float = 1.0,
     path: bool = True,
     features: bool = True,
+    sense: bool = False,
 ) -> Model[Pairs, Array]:
     """A pair scorer: h = relu(W_B B + W_e e + b), and the scores are linear in h and e.
 
@@ -31,14 +37,16 @@ def PathNetwork(
     feature_dropout: how often training leaves out a binary feature or an item of the path.
     rate_scale: multiplies the optimizer's learning rate.
     path, features: whether there is a path embedding e, and whether binary features B.
+    sense: the predicate's roleset is among the binary features, so something must predict it.
     """
     if not (path or features):
         raise ValueError("A PathNetwork needs `path` or `features`, and both are false.")
     refs: dict[str, Any] = {"output": Dense(), "mix": Dense(hidden)}
     if path:
         refs["cell"] = PathCell(path_width, forget_gate, memory_to_gates, feature_dropout / 2)
-    templates = (predicate_features, candidate_features, relation_features) if features else ()
-    binary = [Indicators(hidden, template, dropout=feature_dropout) for template in templates]
+    templates = [predicate_features, candidate_features, relation_features]
+    templates += [roleset_features] * sense
+    binary = [Indicators(hidden, t, dropout=feature_dropout) for t in templates if features]
     return Model(
         "path_network",
         forward,

@@ -3,7 +3,7 @@
 import multiprocessing
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -149,7 +149,9 @@ class StagePipe(TrainablePipe):
             if (reranker := self.model.layer("reranker")) is not None:
                 reranker.reset()
             return
-        sample = list(islice((eg for eg in get_examples() if _has_arguments(eg)), 10))
+        first, examples = tee(get_examples())
+        sample = list(islice(filter(_has_arguments, first), 10))
+        del first  # it would hold on to every example that the other has passed
         if self.model.is_bundled and (keep_weights or not sample):
             self.from_disk(BUNDLED)
             return
@@ -158,7 +160,7 @@ class StagePipe(TrainablePipe):
                 f"No training example for {self.name!r} has a frame with arguments. Read the "
                 "corpus with spacy_srl.Corpus.v1; `spacy srl convert` writes its files."
             )
-        golds = (read_gold(group, Inventory()) for group in minibatch(get_examples(), 500))
+        golds = (read_gold(group, Inventory()) for group in minibatch(examples, 500))
         self.start(golds, sample, rolesets=rolesets, max_words=max_words, word_vectors=word_vectors)
 
     def start(
