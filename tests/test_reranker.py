@@ -179,3 +179,7 @@ def test_an_ensemble_outvotes_a_wrong_member(tmp_path):
         score = spacy.load(tmp_path / "ensemble").evaluate(examples)["srl_head_f"]
         assert score == 1 if is_right else score < 0.3
     assert labelled(nlp, examples[:1])[0][0].score == 1
+    for doc in parsed(examples[0].reference, marked=False), nlp.make_doc(""):
+        assert not nlp(doc)._.srl_frames
+    ensemble.threshold = 1.0
+    assert not any(p.args for found in labelled(nlp, examples) for p in found)

@@ -1,8 +1,9 @@
 """The four stages as components: alone, together, frozen, sourced and on a shared tok2vec."""
 
+import pickle
+
 import pytest
 import spacy
-import srsly
 from parsed import SEPARATE, fit, labelled, parsed, parsed_examples, small_config, trained, weights
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -74,7 +75,7 @@ def test_four_components_overfit_and_reload(four, tmp_path):
     expected = labelled(nlp, examples)
     loaded = spacy.load(tmp_path)
     assert labelled(loaded, examples) == expected
-    assert labelled(srsly.pickle_loads(srsly.pickle_dumps(loaded)), examples) == expected
+    assert labelled(pickle.loads(pickle.dumps(loaded)), examples) == expected
 
 
 def test_a_doc_can_be_stored_between_any_two_components(four):

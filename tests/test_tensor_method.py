@@ -1,5 +1,6 @@
 """The tensor method: its score, decoder, power method and passive-aggressive training."""
 
+import pickle
 from itertools import product
 
 import numpy as np
@@ -9,6 +10,7 @@ from gradients import check_gradients, randomize
 from parsed import fit, gold_pairs, labelled, parsed, parsed_examples, small_config, trained
 from spacy.tokens import Doc
 
+from spacy_srl import mark_predicates
 from spacy_srl.decoding.assignment import best_assignment, role_costs
 from spacy_srl.documents import read_docs
 from spacy_srl.features.voice import make_voice
@@ -168,8 +170,13 @@ def test_overfit_and_reload(options, tmp_path):
     loaded = spacy.load(tmp_path)
     assert labelled(loaded, examples) == labelled(nlp, examples)
     fit(loaded, examples, 1)
+    component = pickle.loads(pickle.dumps(loaded.get_pipe("srl_labeler")))
+    assert component.to_bytes() == loaded.get_pipe("srl_labeler").to_bytes()
     assert loaded.evaluate(examples)["srl_head_f"] == 1
-    assert loaded(parsed(examples[0].reference, marked=False))._.srl_frames in ([], ())
+    assert not loaded(parsed(examples[0].reference, marked=False))._.srl_frames
+    alone = Doc(loaded.vocab, ["was"], heads=[0], deps=["root"])
+    mark_predicates(alone, [0])
+    assert [frame.arguments for frame in loaded(alone)._.srl_frames] == [()]
 
 
 def test_missing_word_vectors_are_refused():

@@ -6,7 +6,6 @@ import numpy as np
 from thinc.api import Model
 
 from ..arrays import Array
-from ..batch import Batch
 from ..pairs import Pairs
 from ..stages.kinds import KindFinder, make_kinds
 from .functions import Vectors, beside, gather, zeros
@@ -22,17 +21,13 @@ def ByKind(verbs: Model, nouns: Model, kinds: KindFinder | None = None) -> Model
     """
     if {verbs.name, nouns.name} != {"path_network"}:
         raise ValueError("`verbs` and `nouns` must both be spacy_srl.PathNetwork.v1.")
-    finder = kinds or make_kinds()
-
-    def is_nominal(batch: Batch) -> np.ndarray:
-        return np.isin(finder(batch, batch.predicates.token), _NOMINAL)
-
-    attrs = {"is_nominal": is_nominal, "study": _study}
+    attrs = {"kinds": kinds or make_kinds(), "study": _study}
     return Model("by_kind", forward, init=init, layers=[verbs, nouns], attrs=attrs)
 
 
 def _split(model: Model, pairs: Pairs) -> list[np.ndarray]:
-    is_nominal = model.attrs["is_nominal"](pairs.batch)[pairs.predicate]
+    kinds = model.attrs["kinds"](pairs.batch, pairs.batch.predicates.token)
+    is_nominal = np.isin(kinds, _NOMINAL)[pairs.predicate]
     return [(~is_nominal).nonzero()[0], is_nominal.nonzero()[0]]
 
 

@@ -1,6 +1,7 @@
 """A linear layer over binary features."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ def Indicators(
     nO: int,
     features: Callable[[Any], Bags],
     *,
-    view: Callable[[Pairs], Any] = lambda pairs: pairs,
+    view: Callable[[Pairs], Any] | None = None,
     min_count: int = 2,
     dropout: float = 0.0,
     scale: float = 0.05,
@@ -26,20 +27,33 @@ def Indicators(
 
     Only features that the training corpus has `min_count` times get one.
 
-    view: makes an X of the corpus's pairs.
+    view: makes an X of the corpus's pairs, if X is something else.
     dropout: how often training leaves a feature out.
     scale: the standard deviation of the first weights.
     """
+    return Model(
+        "indicators",
+        forward,
+        init=partial(init, scale),
+        dims={"nO": nO},
+        params={"E": None},
+        attrs={
+            "study": partial(_study, view, min_count),
+            "keys": None,
+            "features": features,
+            "feature_dropout": dropout,
+        },
+    )
 
-    def study(model: Model, corpus: Sequence[Pairs]) -> None:
-        found = [features(view(pairs)).keys for pairs in corpus if len(pairs)]
-        model.attrs["keys"] = frequent([np.zeros(0, np.uint64), *found], min_count)
 
-    def init(model: Model, X: Any = None, Y: Any = None) -> None:
-        init_bag(model, len(model.attrs["keys"]) + 1, scale=scale)
+def _study(view: Callable | None, min_count: int, model: Model, corpus: Sequence[Pairs]) -> None:
+    inputs = (view(pairs) if view else pairs for pairs in corpus if len(pairs))
+    found = [model.attrs["features"](X).keys for X in inputs]
+    model.attrs["keys"] = frequent([np.zeros(0, np.uint64), *found], min_count)
 
-    attrs = {"study": study, "keys": None, "features": features, "feature_dropout": dropout}
-    return Model("indicators", forward, init=init, dims={"nO": nO}, params={"E": None}, attrs=attrs)
+
+def init(scale: float, model: Model, X: Any = None, Y: Any = None) -> None:
+    init_bag(model, len(model.attrs["keys"]) + 1, scale=scale)
 
 
 def forward(model: Model, X: Any, is_train: bool) -> tuple[Array, Callable]:

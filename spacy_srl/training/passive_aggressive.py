@@ -78,6 +78,9 @@ class PassiveAggressive:
         self.C, self.initialization = C, initialization
         self.run: Run | None = None
 
+    def __reduce__(self) -> tuple:
+        return PassiveAggressive, (self.C, self.initialization)  # a copy starts from the average
+
     def start(
         self, model: SparseTensor, corpus: Sequence[tuple[Pairs, np.ndarray]], unique: np.ndarray
     ) -> None:
