@@ -100,6 +100,14 @@ class Batch:
         """(rows,) the inventory's number for each token's relation; 0 if it has none."""
         return self.inventory.labels["DEP"].numbers(self.columns["DEP"])
 
+    @cached_property
+    def words(self) -> tuple[np.ndarray, np.ndarray]:
+        """(features, distinct words) as `Inventory.word_features`, and each token's word."""
+        keys, word = np.unique(self.columns["ORTH"], return_inverse=True)
+        texts = map(self.strings.__getitem__, keys.tolist())
+        found = b"".join(map(self.inventory.word_features, texts))
+        return np.frombuffer(found, dtype=np.int64).reshape(len(keys), -1).T, word
+
     def label_name(self, column: str, key: int) -> str:
         """The text of a tag or relation. A predicted one need not be among the Docs' strings."""
         labels = self.inventory.labels[column]

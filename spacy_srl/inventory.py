@@ -1,5 +1,6 @@
 """Everything that a model knows besides its weights: labels, vocabulary and lexicon."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
@@ -51,6 +52,7 @@ class Inventory:
     labels: the tags and relations, by column, and the roles under "role".
     repeats: role -> the share of its frames in which it occurs more than once.
     vocabulary: the words that have a vector of their own.
+    classes: each of those words' `Lexicon.word_class`, which is slow to work out.
     """
 
     def __init__(self, data: Mapping[str, Any] | None = None) -> None:
@@ -59,6 +61,7 @@ class Inventory:
         self.labels = {k: Labels(data.get("labels", {}).get(k, ())) for k in (*COLUMNS, "role")}
         self.repeats: dict[str, float] = data.get("repeats", {})
         self.vocabulary = Labels(data.get("vocabulary", ()))
+        self.classes: bytes = data.get("classes", b"")
         self.lexicon = Lexicon(data.get("lexicon"))
         self.word_features = lru_cache(maxsize=2**16)(self._word_features)
 
@@ -68,6 +71,7 @@ class Inventory:
             "labels": {name: labels.names[1:].tolist() for name, labels in self.labels.items()},
             "repeats": self.repeats,
             "vocabulary": self.vocabulary.names[1:].tolist(),
+            "classes": self.classes,
             "lexicon": self.lexicon.to_dict(),
         }
 
@@ -75,9 +79,15 @@ class Inventory:
         return Inventory, (self.to_dict(),)
 
     def _word_features(self, text: str) -> bytes:
-        """The word's vocabulary number, then its spelling's hashes, as int64."""
+        """The word's vocabulary number, its spelling's hashes and its class, as int64."""
         word, hashes = spelling(text)
-        return np.array((self.vocabulary.index.get(word, 0), *hashes), dtype=np.int64).tobytes()
+        number = self.vocabulary.index.get(word, 0)
+        word_class = (
+            self.classes[number]
+            if 0 < number < len(self.classes)
+            else self.lexicon.word_class(word)
+        )
+        return array("q", (number, *hashes, word_class)).tobytes()
 
 
 def annotated_predicates(gold: "Batch") -> set[tuple[str, str, str]]:
@@ -102,6 +112,7 @@ def collect(
     names: dict[str, set[str]] = {name: set() for name in COLUMNS}
     words, frames, repeated = Counter[str](), Counter[str](), Counter[str]()
     roles: set[str] = set()
+    predicates: set[tuple[str, str, str]] = set()
     lexicon = Lexicon()
     lexicon.add_rolesets(rolesets)
     for gold, arguments in annotated:
@@ -110,21 +121,25 @@ def collect(
         keys, counts = np.unique(gold.columns["ORTH"], return_counts=True)
         for key, count in zip(keys.tolist(), counts.tolist()):
             words[spelling(gold.strings[key])[0]] += count
-        lexicon.add_predicates(annotated_predicates(gold))
+        predicates |= annotated_predicates(gold)
         roles.update(arguments.role.tolist())
         # Partial annotation comes from outside the corpus and need not follow its conventions.
         arguments = arguments[~gold.columns["partial"][gold.predicates.token[arguments.predicate]]]
         uses = Counter(zip(arguments.predicate.tolist(), arguments.role.tolist()))
         frames.update(role for _, role in uses)
         repeated.update(role for (_, role), count in uses.items() if count > 1)
+    lexicon.add_predicates(triple for triple in predicates if triple[1])
     lexicon.learn_endings()
+    lexicon.add_predicates(triple for triple in predicates if not triple[1])
     frequent = sorted(words, key=lambda word: (-words[word], word))[:max_words]
+    vocabulary = [word for word in frequent if word and words[word] > 1]
     return Inventory(
         {
             "lang": lang,
             "labels": {name: sorted(found) for name, found in (names | {"role": roles}).items()},
             "repeats": {role: repeated[role] / max(frames[role], 1) for role in sorted(roles)},
-            "vocabulary": [word for word in frequent if words[word] > 1],
+            "vocabulary": vocabulary,
+            "classes": bytes([0, *map(lexicon.word_class, vocabulary)]),
             "lexicon": lexicon.to_dict(),
         }
     )

@@ -9,16 +9,24 @@ from zlib import crc32
 
 import numpy as np
 
-from .words import plain
+from .words import plain, spelling
 
 _LONGEST_ENDING = 5
 # A rule must fit this many training words to apply to a word that is an alias as it stands.
 _PRODUCTIVE = 10
 N_ROLESET_FEATURES = 8
+# The bits of a word's class, and how the frame files tag their aliases.
+WORD_CLASSES = {"verb": 1, "noun": 2, "adjective": 4}
+_ALIAS_TAGS = "vnj"
+N_WORD_CLASSES = 2 ** len(WORD_CLASSES)
 
 
 def _hash(text: str) -> int:
     return crc32(text.encode())
+
+
+def _first_word(text: str) -> int:
+    return spelling(text.partition(" ")[0])[1][0] if text else 0
 
 
 class Lexicon:
@@ -63,6 +71,8 @@ class Lexicon:
         """Take in (word, lemma, roleset) from annotation. The lemma may be empty."""
         for word, lemma, roleset in sorted(predicates):
             word, lemma = plain(word).lower(), lemma.lower()
+            if not lemma and roleset in self._pairings(word, ""):
+                continue
             if roleset not in self.words.setdefault(word, []):
                 self.words[word].append(roleset)
             if lemma:
@@ -113,9 +123,18 @@ class Lexicon:
                 found = [lemma for lemma, _ in guesses][:1]
         return [*found, word] if is_alias else found
 
-    def _senses(self, word: str, lemma: str = "") -> tuple[list[str], np.ndarray]:
-        """The word's rolesets, and (rolesets, features) hashes of each and of its pairing."""
-        word, lemma = plain(word).lower(), lemma.lower()
+    def word_class(self, word: str) -> int:
+        """Which parts of speech the frame files give a lower-case word's lemmas, as bits."""
+        found = {
+            pos
+            for lemma in self._lemmas(word)
+            for tags, particles in self.aliases.get(lemma, {}).values()
+            if not particles
+            for pos in tags
+        }
+        return sum(bit for bit, pos in zip(WORD_CLASSES.values(), _ALIAS_TAGS) if pos in found)
+
+    def _pairings(self, word: str, lemma: str) -> dict[str, list[str]]:
         pairings: dict[str, list[str]] = {}
         for known in [lemma] if lemma in self.aliases else [] if lemma else self._lemmas(word):
             pairings = self.aliases.get(known, {}) | pairings
@@ -124,11 +143,19 @@ class Lexicon:
         if not pairings:
             regular = (guess for guess, productive in self._guesses(word) if productive)
             pairings[f"{lemma or next(regular, word)}.01"] = ["", ""]
+        return pairings
+
+    def _senses(self, word: str, lemma: str = "") -> tuple[list[str], np.ndarray]:
+        """The word's rolesets, and (rolesets, features) hashes of each and of its pairing.
+
+        The last is that of the word which must follow, as `spelling` hashes it, or 0.
+        """
+        pairings = self._pairings(plain(word).lower(), lemma.lower())
         rolesets = sorted(pairings)
         return rolesets, np.array(
             [
-                (*self.features(r), _hash(f"pos {pairings[r][0]}"), _hash(f"+ {pairings[r][1]}"))
-                for r in rolesets
+                (*self.features(r), _hash(f"pos {pos}"), _hash(f"+ {rest}"), _first_word(rest))
+                for r, (pos, rest) in sorted(pairings.items())
             ]
         )
 

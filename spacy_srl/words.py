@@ -14,7 +14,8 @@ _PLAIN = str.maketrans(
     | {"—": "--", "–": "-", "‐": "-", "‑": "-"}
 )
 _DIGITS = str.maketrans("123456789", "0" * 9)
-_RUNS = re.compile(r"(.)\1{2,}")
+# All but the last two characters of a run.
+_RUNS = re.compile(r"(.)(?=\1\1)")
 
 
 class _Shapes(dict):
@@ -39,6 +40,6 @@ def spelling(text: str) -> tuple[str, tuple[int, ...]]:
     """A word's vocabulary entry, and hashes of that entry, its shape, prefixes and suffixes."""
     text = plain(text)
     word = text.lower().translate(_DIGITS)
-    shape = _RUNS.sub(r"\1\1", text[:20].translate(_SHAPES))
+    shape = _RUNS.sub("", text[:20].translate(_SHAPES))
     parts = word, shape, word[:2], word[:4], word[-2:], word[-3:], word[-5:]
     return word, tuple([crc32(part.encode(), seed) for seed, part in enumerate(parts)])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import spacy
-from thinc.api import use_ops
+from thinc.api import set_dropout_rate, use_ops
 from thinc.compat import has_cupy_gpu
 from toy import small_model, summary, toy_pipeline
 
@@ -39,6 +39,7 @@ def test_gradients_agree_between_devices():
         with use_ops(device):
             nlp, examples = toy_pipeline(0, model)
             component = nlp.from_bytes(stored).get_pipe("srl")
+            set_dropout_rate(component.model, 0.0)
             batch = component.read([example.predicted for example in examples])
             component.model.learn(batch, read_gold(examples, component.inventory))
             nodes = component.model.walk()

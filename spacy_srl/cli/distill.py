@@ -18,14 +18,15 @@ def distill(
     gold_share: Annotated[
         float, Option(min=0, max=0.9, help="The share of sentences from the config's corpus.")
     ] = 0.08,
+    n_process: Annotated[int, Option(min=1, help="Processes, each with a batch a step.")] = 1,
     gpu_id: Annotated[int, Option(help="The GPU to use, or -1 for the CPU.")] = -1,
 ) -> None:
     """Train a student on a teacher's shards and on gold data. Run it again to resume."""
-    from spacy.cli._util import parse_config_overrides, setup_gpu
+    from spacy.cli._util import parse_config_overrides
     from spacy.util import load_config
 
-    from ..training.distill import distill
+    from ..training.distill import Plan, distill
 
-    setup_gpu(gpu_id)
     settings = load_config(config, overrides=parse_config_overrides(context.args))
-    distill(settings, shards, output, gold_share=gold_share, report=typer.echo)
+    text = settings.to_str(interpolate=False)
+    distill(Plan(text, shards, output, gold_share, n_process, gpu_id), typer.echo)

@@ -30,6 +30,7 @@ def prepare(
     from ..formats.docs import to_docs
     from ..formats.frame_examples import example_sentences
     from ..formats.frame_files import parse_frame_files
+    from ..formats.irregular import with_irregular_forms
 
     held_out = [s.words for path in exclude or () for s in read_sentences(path)]
     treebank, skeletons, frames = (
@@ -59,7 +60,10 @@ def prepare(
     for reason, count in unused.most_common():
         typer.echo(f"  {count:,} left out: {reason}")
     inventory = {
-        name: {"aliases": roleset.aliases, "roles": [[r.number, r.function] for r in roleset.roles]}
+        name: {
+            "aliases": with_irregular_forms(roleset.aliases),
+            "roles": [[role.number, role.function] for role in roleset.roles],
+        }
         for name, roleset in rolesets.items()
     }
     (out_dir / "rolesets.json").write_text(json.dumps(inventory), encoding="utf-8")

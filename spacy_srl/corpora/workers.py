@@ -61,7 +61,7 @@ def _on_one_thread(function: Callable[[Shard], Result], shard: Shard) -> Result:
 def _in_processes(
     function: Callable[[Shard], Result], shards: Iterable[tuple[int, Shard]], count: int
 ) -> Generator[tuple[int, Result], None, None]:
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), start_worker)
     try:
         task = partial(_on_one_thread, function)
         yield from _in_order(lambda shard: pool.submit(task, shard), shards, lambda: count)
@@ -71,7 +71,7 @@ def _in_processes(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
 

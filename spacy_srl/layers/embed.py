@@ -12,7 +12,7 @@ from .bag import Bag, init_bag
 
 
 def WordEmbed(
-    width: int, rows: int, vocabulary: bool = True, word_dropout: float = 0.1
+    width: int, rows: int, vocabulary: bool = True, word_dropout: float = 0.1, classes: bool = False
 ) -> Model[Batch, tuple[Array, np.ndarray]]:
     """Batch -> (a vector for each distinct word, each token's row in them).
 
@@ -20,6 +20,7 @@ def WordEmbed(
     into `rows` rows. Without `vocabulary`, the word is hashed there too.
 
     word_dropout: how often training reads a word as unknown.
+    classes: also embed the parts of speech that the frame files give the word.
     """
     return Model(
         "word_embed",
@@ -27,7 +28,7 @@ def WordEmbed(
         init=init,
         layers=[Bag(width)],
         dims={"nO": width, "rows": rows},
-        attrs={"vocabulary": vocabulary, "word_dropout": word_dropout},
+        attrs={"vocabulary": vocabulary, "word_dropout": word_dropout, "classes": classes},
     )
 
 
@@ -48,19 +49,17 @@ def set_word_vectors(model: Model, vectors: np.ndarray) -> None:
 
 
 def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
-    keys, rows = np.unique(batch.columns["ORTH"], return_inverse=True)
-    texts = map(batch.strings.__getitem__, keys.tolist())
-    found = b"".join(map(batch.inventory.word_features, texts))
-    features = np.frombuffer(found, dtype=np.int64).reshape(len(keys), -1).T
+    features, rows = batch.words
     hashed = model.get_dim("rows")
-    ids = features[1:] % hashed
+    ids = features[1 : None if model.attrs["classes"] else -1] % hashed
     if model.attrs["vocabulary"]:
         ids[0] = hashed + features[0]
     if is_train:
         dropped = (np.random.random(len(rows)) < model.attrs["word_dropout"]).nonzero()[0]
         unknown = ids[:, rows[dropped]]
         unknown[0] = hashed
-        rows[dropped] = len(keys) + np.arange(len(dropped))
+        rows = rows.copy()
+        rows[dropped] = ids.shape[1] + np.arange(len(dropped))
         ids = np.concatenate([ids, unknown], axis=1)
     vectors, backprop = model.layers[0](ids, is_train)
     return (vectors, rows), backprop

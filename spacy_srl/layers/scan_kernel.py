@@ -23,7 +23,7 @@ _SOURCE = r"""
     EACH(s) { first[s] = starts[blockIdx.x * 4 + s]; length[s] = lengths[blockIdx.x * 4 + s]; } \
     W += direction * 3 * WIDTH * WIDTH + j;
 #define TOKEN(s) (first[s] + (direction ? length[s] - 1 - t : t))
-#define ADD(sums, w, v) { const float u = w; \
+#define ADD(sums, weight, v) { const float u = weight; \
     sums[0] += u * v.x; sums[1] += u * v.y; sums[2] += u * v.z; sums[3] += u * v.w; }
 
 extern "C" __global__ void __launch_bounds__(WIDTH) scan(

@@ -13,6 +13,9 @@ from .dense import Dense, init_dense
 from .functions import gather, row_dots, sum_rows
 from .join import Join, Source, init_join
 
+_PARTICLE_REACH = 12
+_PARTICLE_PRIOR = 0.0, -4.0, 0.0, 2.0, 2.0
+
 
 @dataclass
 class Senses:
@@ -23,6 +26,7 @@ class Senses:
     entry: np.ndarray  # (choices,) a position in the next two, which a word's tokens share
     rolesets: np.ndarray  # (entries,)
     features: np.ndarray  # (features, entries) hashes
+    particles: np.ndarray  # (entries,) the hash of the word that a phrasal roleset needs, or 0
 
     @classmethod
     def of(cls, batch: Batch) -> "Senses":
@@ -35,18 +39,44 @@ class Senses:
         word = np.array([words.setdefault(key, len(words)) for key in zip(*columns)])
         found = [batch.inventory.lexicon.senses(*[strings[k] for k in key]) for key in words]
         counts = np.array([len(rolesets) for rolesets, _ in found])
+        hashes = np.concatenate([features for _, features in found]).T
         return cls(
             batch,
             *ragged(offsets(counts)[word], counts[word]),
             objects([roleset for rolesets, _ in found for roleset in rolesets]),
-            np.concatenate([features for _, features in found]).T,
+            hashes[:-1],
+            hashes[-1],
         )
 
+    def particle_places(self) -> np.ndarray:
+        """(choices,) 0 if the roleset has no particle. Else it is absent (1), near (2), a child
+        of the predicate (3) or the next word (4)."""
+        batch, wanted = self.batch, self.particles[self.entry]
+        features, word = batch.words
+        phrasal = wanted.nonzero()[0]
+        token = batch.predicates.token[self.predicate[phrasal]]
+        left = (batch.starts + batch.lengths)[batch.sentence[token]] - token - 1
+        owner, other = ragged(token + 1, np.minimum(left, _PARTICLE_REACH))
+        found = features[1, word[other]] == wanted[phrasal[owner]]
+        owner, other = owner[found], other[found]
+        place = np.where(other == token[owner] + 1, 4, 2 + (batch.heads[other] == token[owner]))
+        places = (wanted != 0).astype(np.int64)
+        np.maximum.at(places, phrasal[owner], place)
+        return places
 
-def SenseScorer(hidden: int, width: int, rows: int) -> Model[Senses, Array]:
-    """Senses -> (choices,): a query from the predicate's vector, times the roleset's embedding."""
+
+def SenseScorer(
+    hidden: int, width: int, rows: int, particles: bool = False
+) -> Model[Senses, Array]:
+    """Senses -> (choices,): a query from the predicate's vector, times the roleset's embedding.
+
+    particles: add a score for where the sentence has a phrasal roleset's particle.
+    """
     layers = [Join(hidden, 1), Dense(width), Bag(width)]
-    return Model("sense_scorer", forward, init=init, layers=layers, dims={"rows": rows})
+    params: dict = {"places": None} if particles else {}
+    return Model(
+        "sense_scorer", forward, init=init, layers=layers, dims={"rows": rows}, params=params
+    )
 
 
 def init(model: Model, X: Senses, Y: None = None) -> None:
@@ -54,6 +84,8 @@ def init(model: Model, X: Senses, Y: None = None) -> None:
     init_join(hidden, [X.batch.vectors.width])
     init_dense(query, hidden.get_dim("nO"), scale=0.3)
     init_bag(embed, model.get_dim("rows"), scale=0.02)
+    if model.param_names:
+        model.set_param("places", model.ops.asarray(_PARTICLE_PRIOR, dtype="float32"))
 
 
 def forward(model: Model, senses: Senses, is_train: bool) -> tuple[Array, Callable]:
@@ -62,9 +94,15 @@ def forward(model: Model, senses: Senses, is_train: bool) -> tuple[Array, Callab
     queries, backprop_queries = model.layers[1](hidden, is_train)
     keys, backprop_keys = model.layers[2](senses.features, is_train)
     Q, K = gather(queries, senses.predicate), gather(keys, senses.entry)
+    scores = row_dots(Q, K)
+    if model.param_names:
+        places = senses.particle_places()
+        scores += gather(model.get_param("places"), places)
 
     def backprop(dY: Array) -> None:
+        if model.param_names:
+            model.inc_grad("places", sum_rows(dY, places, len(_PARTICLE_PRIOR)))
         backprop_keys(sum_rows(Q * dY[:, None], senses.entry, len(keys)))
         backprop_hidden(backprop_queries(sum_rows(K * dY[:, None], senses.predicate, len(queries))))
 
-    return row_dots(Q, K), backprop
+    return scores, backprop

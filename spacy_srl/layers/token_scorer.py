@@ -1,28 +1,43 @@
-"""Scores for each token from its vector."""
+"""Scores each token as a predicate."""
 
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from thinc.api import Model
 
 from ..arrays import Array
 from ..batch import Batch
+from ..lexicon import N_WORD_CLASSES
 from .dense import Dense, init_dense
 from .join import Join, Source, init_join
 
 
-def TokenScorer(width: int) -> Model[Batch, Array]:
-    """Batch -> (rows, 1), through one hidden layer."""
-    return Model("token_scorer", forward, init=init, layers=[Join(width, 1), Dense(1)])
+def TokenScorer(width: int, classes: bool = False) -> Model[Batch, Array]:
+    """Batch -> (rows, 1), through one hidden layer.
+
+    classes: also read the token's tag, together with the parts of speech that the frame files
+        give its word.
+    """
+    layers = [Join(width, 1, features=classes), Dense(1)]
+    return Model("token_scorer", forward, init=init, layers=layers, attrs={"classes": classes})
 
 
 def init(model: Model, X: Batch, Y: Any = None) -> None:
     hidden, output = model.layers
-    init_join(hidden, [X.vectors.width])
+    rows = N_WORD_CLASSES * len(X.inventory.labels["POS"]) if model.attrs["classes"] else 0
+    init_join(hidden, [X.vectors.width], rows)
     init_dense(output, hidden.get_dim("nO"), scale=0.1)
 
 
+def _classes(batch: Batch) -> np.ndarray:
+    features, word = batch.words
+    tags = batch.inventory.labels["POS"].numbers(batch.columns["POS"])
+    return (tags * N_WORD_CLASSES + features[-1, word])[None]
+
+
 def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
-    hidden, backprop_hidden = model.layers[0](([Source(batch.vectors)], None), is_train)
+    classes = _classes(batch) if model.attrs["classes"] else None
+    hidden, backprop_hidden = model.layers[0](([Source(batch.vectors)], classes), is_train)
     scores, backprop_output = model.layers[1](hidden, is_train)
     return scores, lambda dY: backprop_hidden(backprop_output(dY))

@@ -60,8 +60,8 @@ class StagePipe(TrainablePipe):
     @property
     def labels(self) -> tuple[str, ...]:
         """The roles that the model can give."""
-        if self._inventory is None and not self.model.is_bundled:
-            return ()
+        if self._inventory is None:  # spaCy asks before it loads a pipeline's own weights
+            return tuple(srsly.read_json(BUNDLED / "labels.json") if self.model.is_bundled else ())
         names = self.inventory.labels["role"].names[1:]
         return tuple(name for name in names if name not in PARTICLE_ROLES)
 

@@ -7,9 +7,11 @@ Format 1 is a map of "format", "checksum" (CRC-32 of the body) and "body", which
 from typing import Any
 from zlib import crc32
 
+import numpy as np
 import srsly
 from thinc.api import Model
 
+from ..arrays import Array
 from ..inventory import Inventory
 from ..layers.functions import to_host
 
@@ -17,18 +19,18 @@ FORMAT_VERSION = 1
 FILE_NAME = "weights.msgpack"
 
 
-def _cast(state: dict[str, Any], source: str, target: str) -> None:
-    for params in state["params"]:
-        for name, value in params.items():
-            if value is not None:
-                value = to_host(value)
-                params[name] = value.astype(target, copy=False) if value.dtype == source else value
+def _cast(value: Array, source: str, target: str) -> np.ndarray:
+    """A copy on the host."""
+    return to_host(value).astype(target if value.dtype == source else value.dtype)
 
 
 def dump(model: Model, inventory: Inventory, *, half: bool = False) -> bytes:
     """half: store float16, at half the size."""
     state = model.to_dict()
-    _cast(state, "float32", "float16" if half else "float32")
+    for params in state["params"]:
+        for name, value in params.items():
+            if value is not None:
+                params[name] = _cast(value, "float32", "float16") if half else to_host(value)
     body = srsly.msgpack_dumps({"inventory": inventory.to_dict(), "model": state})
     return srsly.msgpack_dumps({"format": FORMAT_VERSION, "checksum": crc32(body), "body": body})
 
@@ -50,17 +52,21 @@ def load(model: Model, data: bytes, origin: str) -> Inventory:
             f"The SRL weights in {origin} have format {version!r}, and this spacy_srl reads "
             f"format {FORMAT_VERSION}. Upgrade spacy_srl."
         )
-    body = srsly.msgpack_loads(stored["body"])
+    body = srsly.msgpack_loads(stored.pop("body"))
     state = body["model"]
-    _cast(state, "float16", "float32")
     try:
         _check_layers(model, state)
-        model.from_dict(state)
+        model.from_dict(state | {"params": [dict.fromkeys(params) for params in state["params"]]})
     except ValueError as error:
         raise ValueError(
             f"The SRL weights in {origin} do not fit the `model` block of the config ({error}). "
             "Restore the config that they were trained with, or train this one."
         ) from None
+    # One array at a time, since `from_dict` would hold three copies of them all.
+    for node, params in zip(model.walk(), state["params"]):
+        for name in list(params):
+            if (value := params.pop(name)) is not None:
+                node.set_param(name, node.ops.asarray(_cast(value, "float16", "float32")))
     return Inventory(body["inventory"])
 
 

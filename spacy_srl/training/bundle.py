@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+import srsly
 from thinc.api import Config
 
 from ..pipeline import weights
@@ -18,6 +19,7 @@ def bundle(pipeline: str | Path, target: Path = BUNDLED) -> None:
     Config({"model": model | {"@architectures": "spacy_srl.English.v1"}}).to_disk(
         target / "model.cfg"
     )
+    srsly.write_json(target / "labels.json", component.labels)
     stored = weights.dump(component.model, component.inventory, half=True)
     (target / weights.FILE_NAME).write_bytes(stored)
 

@@ -4,159 +4,199 @@
 on a GPU. This loop hands arrays straight to the same stages.
 """
 
-import io
 import json
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
+import spacy
 from spacy.util import load_model_from_config, registry, resolve_dot_names
-from thinc.api import Config, Optimizer, fix_random_seed, set_dropout_rate
+from thinc.api import Config, fix_random_seed, set_dropout_rate
 
-from ..batch import Batch
+from ..batch import Batch, Predicates
 from ..corpora.atomic import atomic_write
 from ..corpora.shards import MANIFEST
 from ..documents import read_gold
 from ..inventory import Inventory
 from ..layers.functions import to_host
+from . import team
 from .silver import SUFFIX, read_shard
 from .stream import Stream
 
 CHECKPOINT = "checkpoint.npz"
 
 
-def distill(
-    config: Config, shards: Path, output: Path, *, gold_share: float, report: Callable[[str], None]
-) -> None:
+@dataclass(frozen=True)
+class Plan:
+    """
+    config: a training config, as text. Each of `n_process` processes takes batches of its size.
+    gold_share: the share of sentences that come from the config's training corpus.
+    """
+
+    config: str
+    shards: Path
+    output: Path
+    gold_share: float
+    n_process: int = 1
+    gpu_id: int = -1
+
+
+def distill(plan: Plan, report: Callable[[str], None]) -> None:
     """Train the config's `srl` component, and keep the best on dev as `output/model-best`."""
-    paths = [path for path in sorted(shards.glob(f"*{SUFFIX}")) if path.stat().st_size]
-    if not paths:
-        raise ValueError(f"{shards} holds no shards. Write them with `spacy srl teach`.")
-    nlp = load_model_from_config(config, auto_fill=True)
-    config = nlp.config.interpolate()
-    settings = config["training"]
-    fix_random_seed(settings["seed"])
-    names = [settings["train_corpus"], settings["dev_corpus"]]
-    train, dev = (list(corpus(nlp)) for corpus in resolve_dot_names(config, names))
-    optimizer = registry.resolve({"optimizer": settings["optimizer"]})["optimizer"]
-    component: Any = nlp.get_pipe("srl")
-    if component.model.reads_syntax:
-        raise ValueError("The student must predict its own trees (spacy_srl.OwnTree.v1).")
-
-    recipe = config.to_str().encode() + (shards / MANIFEST).read_bytes() + str(gold_share).encode()
-    state = {"recipe": sha256(recipe).hexdigest(), "step": 0, "position": [0, -1], "best": -1.0}
-    output.mkdir(parents=True, exist_ok=True)
-    if (output / CHECKPOINT).exists():
-        state = _restore(output / CHECKPOINT, component, optimizer, state["recipe"])
-        report(f"Resuming after step {state['step']}.")
+    student = Student(plan)
+    if student.checkpoint.exists():
+        student.restore()
+        report(f"Resuming after step {student.state['step']}.")
     else:
-        _start(nlp, config, train, paths)
-
-    gold = read_gold(train, component.inventory)
-    words = settings["batcher"]["size"]
-    stream = Stream(paths, gold, gold_share=gold_share, words=words, seed=settings["seed"])
-    steps = _steps(component, optimizer, stream, settings, state)
-    _train(nlp, optimizer, steps, dev, settings, state, output, report)
-
-
-def _start(nlp: Language, config: Config, train: list, paths: list[Path]) -> None:
-    component: Any = nlp.get_pipe("srl")
-    options = registry.resolve(config["initialize"]["components"]).get("srl", {})
-    if options.pop("keep_weights", False):
-        component.initialize(lambda: train, keep_weights=True)
+        student.start()
+    if plan.n_process == 1:
+        student.train(None, report)
         return
-    blank = Inventory()
-    silver = (read_shard(path, nlp.vocab.strings, blank) for path in paths)
-    component.start(chain([read_gold(train, blank)], silver), train[:10], **options)
+    work = partial(_work, plan)
+    with team.lead(plan.n_process, work, student.component.model, student.optimizer) as member:
+        student.train(member, report)
 
 
-def _steps(
-    component: Any, optimizer: Optimizer, stream: Stream, settings: dict, state: dict
-) -> Iterator[tuple[int, Any]]:
-    """Make the remaining updates, yielding each one's words and loss."""
-    set_dropout_rate(component.model, settings["dropout"])
-    np.random.seed(settings["seed"] + state["step"])
-    component.model.ops.xp.random.seed(settings["seed"] + state["step"])
-    remaining = range(state["step"] + 1, settings["max_steps"] + 1)
-    for state["step"], (state["position"], gold) in zip(
-        remaining, stream.batches(state["position"])
-    ):
-        columns = {name: gold.columns[name] for name in ("ORTH", "document")}
-        batch = Batch(gold.strings, gold.inventory, columns, gold.lengths, np.full(len(gold), -1))
-        losses = component.model.learn(batch, gold)
-        component.finish_update(optimizer)
-        optimizer.step_schedules()
-        yield len(gold), sum(losses.values())
+def _work(plan: Plan, seat: team.Seat) -> None:
+    student = Student(plan)
+    student.restore()
+    for _ in student.steps(team.join(seat, student.component.model, student.optimizer)):
+        pass
 
 
-def _train(
-    nlp: Language,
-    optimizer: Optimizer,
-    steps: Iterator[tuple[int, Any]],
-    dev: list,
-    settings: dict,
-    state: dict,
-    output: Path,
-    report: Callable[[str], None],
-) -> None:
-    weights = {name: w for name, w in settings["score_weights"].items() if w is not None}
-    report("\t".join(["step", "words/s", "loss/word", *weights]))
-    words, loss, began = 0, 0.0, time.perf_counter()
-    for size, step_loss in steps:
-        words, loss = words + size, loss + step_loss
-        if state["step"] % settings["eval_frequency"] and state["step"] < settings["max_steps"]:
-            continue
-        speed = words / (time.perf_counter() - began)
-        scores = nlp.evaluate(dev)
-        figures = [f"{100 * (scores[name] or 0):.2f}" for name in weights]
-        report("\t".join([str(state["step"]), f"{speed:.0f}", f"{loss / words:.4f}", *figures]))
-        score = sum((scores[name] or 0) * weight for name, weight in weights.items())
-        if score > state["best"]:
-            state["best"] = score
-            nlp.meta["performance"] = {name: scores[name] for name in weights}
-            nlp.to_disk(output / "model-best")
-        _save(output / CHECKPOINT, nlp.get_pipe("srl"), optimizer, state)
+class Student:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.checkpoint = plan, plan.output / CHECKPOINT
+        self.paths = [p for p in sorted(plan.shards.glob(f"*{SUFFIX}")) if p.stat().st_size]
+        if not self.paths:
+            raise ValueError(f"{plan.shards} holds no shards. Write them with `spacy srl teach`.")
+        if plan.gpu_id >= 0:
+            spacy.require_gpu(plan.gpu_id)
+        config = Config().from_str(plan.config, interpolate=False)
+        self.nlp = load_model_from_config(config, auto_fill=True)
+        self.config = self.nlp.config.interpolate()
+        self.settings = self.config["training"]
+        self.component: Any = self.nlp.get_pipe("srl")
+        if self.component.model.reads_syntax:
+            raise ValueError("The student must predict its own trees (spacy_srl.OwnTree.v1).")
+        self.optimizer = registry.resolve({"optimizer": self.settings["optimizer"]})["optimizer"]
+        self.examples = self._corpus("train_corpus")
+        recipe = [self.config.to_str(), (plan.shards / MANIFEST).read_text(), plan.gold_share]
+        self.state: dict[str, Any] = {
+            "recipe": sha256(repr(recipe).encode()).hexdigest(),
+            "step": 0,
+            "position": [0, -1],
+            "best": -1.0,
+        }
+
+    def _corpus(self, name: str) -> list:
+        (corpus,) = resolve_dot_names(self.config, [self.settings[name]])
+        return list(corpus(self.nlp))
+
+    def start(self) -> None:
+        fix_random_seed(self.settings["seed"])
+        options = registry.resolve(self.config["initialize"]["components"]).get("srl", {})
+        if options.get("keep_weights") or options.get("local_weights"):
+            self.component.initialize(lambda: self.examples, **options)
+        else:
+            blank = Inventory()
+            shards = (read_shard(path, self.nlp.vocab.strings, blank) for path in self.paths)
+            # The lexicon comes from annotation alone, so that it can vet the teacher.
+            silver = (replace(s, predicates=Predicates.at(s.predicates.token)) for s in shards)
+            golds = chain([read_gold(self.examples, blank)], silver)
+            options.pop("keep_weights", None)
+            self.component.start(golds, self.examples[:10], **options)
+        self.plan.output.mkdir(parents=True, exist_ok=True)
+        self.save()
+
+    def steps(self, member: team.Member | None) -> Iterator[tuple[int, Any]]:
+        """Make the remaining updates, yielding the words and the loss of each batch."""
+        model, settings, state = self.component.model, self.settings, self.state
+        rank, size = (member.seat.rank, member.seat.size) if member else (0, 1)
+        set_dropout_rate(model, settings["dropout"])
+        fix_random_seed(settings["seed"] + state["step"] * size + rank)
+        batches = Stream(
+            self.paths,
+            read_gold(self.examples, self.component.inventory),
+            model.layer("predicates").kinds,
+            gold_share=self.plan.gold_share,
+            words=settings["batcher"]["size"],
+            seed=settings["seed"],
+        ).batches(state["position"])
+        self.examples = []
+        while state["step"] < settings["max_steps"]:
+            positions, makers = zip(*islice(batches, size))
+            gold = makers[rank]()
+            words = {name: gold.columns[name] for name in ("ORTH", "document")}
+            batch = Batch(gold.strings, gold.inventory, words, gold.lengths, np.full(len(gold), -1))
+            losses = model.learn(batch, gold)
+            if member:
+                member.update()
+            else:
+                model.finish_update(self.optimizer)
+            self.optimizer.step_schedules()
+            state.update(step=state["step"] + 1, position=positions[-1])
+            yield len(gold), sum(losses.values())
+
+    def train(self, member: team.Member | None, report: Callable[[str], None]) -> None:
+        """Take the steps, and evaluate and save at the config's frequency."""
+        settings, state, dev = self.settings, self.state, self._corpus("dev_corpus")
+        weights = {name: w for name, w in settings["score_weights"].items() if w is not None}
+        report("\t".join(["step", "words/s", "loss/word", *weights]))
         words, loss, began = 0, 0.0, time.perf_counter()
+        for size, batch_loss in self.steps(member):
+            words, loss, step = words + size, loss + batch_loss, state["step"]
+            if step % settings["eval_frequency"] and step < settings["max_steps"]:
+                continue
+            speed = words * self.plan.n_process / (time.perf_counter() - began)
+            scores = {name: value or 0 for name, value in self.nlp.evaluate(dev).items()}
+            figures = [f"{100 * scores[name]:.2f}" for name in weights]
+            report("\t".join([str(step), f"{speed:.0f}", f"{float(loss) / words:.4f}", *figures]))
+            score = sum(scores[name] * weight for name, weight in weights.items())
+            if score > state["best"]:
+                state["best"] = score
+                self.nlp.meta["performance"] = {name: scores[name] for name in weights}
+                self.nlp.to_disk(self.plan.output / "model-best")
+            self.save()
+            words, loss, began = 0, 0.0, time.perf_counter()
 
+    def _keys(self) -> list[tuple[int, str]]:
+        return [
+            (node.id, name) for node in self.component.model.walk() for name in node.param_names
+        ]
 
-def _parameters(component: Any) -> list[tuple[int, str]]:
-    return [(node.id, name) for node in component.model.walk() for name in node.param_names]
+    def save(self) -> None:
+        moments = self.optimizer.mom1, self.optimizer.mom2
+        arrays: dict[str, Any] = {
+            f"moments{i}": np.stack([to_host(moment[key]) for moment in moments])
+            for i, key in enumerate(self._keys())
+            if key in moments[0]
+        }
+        component = np.frombuffer(self.component.to_bytes(), dtype=np.uint8)
+        with atomic_write(self.checkpoint) as stream:
+            np.savez(stream, state=json.dumps(self.state), component=component, **arrays)
 
-
-def _save(path: Path, component: Any, optimizer: Optimizer, state: dict) -> None:
-    arrays: dict[str, Any] = {"component": np.frombuffer(component.to_bytes(), dtype=np.uint8)}
-    for i, key in enumerate(_parameters(component)):
-        if key in optimizer.mom1:
-            arrays[f"moments{i}"] = np.stack([to_host(m[key]) for m in _moments(optimizer)])
-    file = io.BytesIO()
-    np.savez(file, state=json.dumps(state), **arrays)
-    with atomic_write(path) as stream:
-        stream.write(file.getbuffer())
-
-
-def _moments(optimizer: Optimizer) -> tuple[dict, dict]:
-    return optimizer.mom1, optimizer.mom2
-
-
-def _restore(path: Path, component: Any, optimizer: Optimizer, recipe: object) -> dict:
-    with np.load(path) as file:
-        state = json.loads(str(file["state"]))
-        if state["recipe"] != recipe:
-            raise ValueError(
-                f"{path.parent} holds a run with another config or other shards. Repeat that run, "
-                "or choose a new folder."
-            )
-        component.from_bytes(file["component"].tobytes())
-        for i, key in enumerate(_parameters(component)):
-            if f"moments{i}" in file:
-                optimizer.nr_update[key] = state["step"]
-                for moments, values in zip(_moments(optimizer), file[f"moments{i}"]):
-                    moments[key] = component.model.ops.asarray(values)
-    for _ in range(state["step"]):
-        optimizer.step_schedules()
-    return state
+    def restore(self) -> None:
+        optimizer = self.optimizer
+        with np.load(self.checkpoint) as file:
+            state = json.loads(str(file["state"]))
+            if state["recipe"] != self.state["recipe"]:
+                raise ValueError(
+                    f"{self.plan.output} holds a run with another config or other shards. Repeat "
+                    "that run, or choose a new folder."
+                )
+            self.state = state
+            self.component.from_bytes(file["component"].tobytes())
+            for i, key in enumerate(self._keys()):
+                if f"moments{i}" in file:
+                    optimizer.nr_update[key] = state["step"]
+                    moments = map(self.component.model.ops.asarray, file[f"moments{i}"])
+                    optimizer.mom1[key], optimizer.mom2[key] = moments
+        for _ in range(state["step"]):
+            optimizer.step_schedules()

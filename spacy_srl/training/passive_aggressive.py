@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import changes, runs
 from ..decoding.assignment import best_assignment, role_costs
-from ..features.tensor import ARGUMENT_ATOM, HAS_PATH, PREDICATE_ATOM
 from ..layers.sparse_tensor import Features, Gradient, Scorer, SparseTensor
 from ..pairs import Pairs
 from .power_method import power_method
@@ -116,12 +115,13 @@ class PassiveAggressive:
 
 def _entries(model: SparseTensor, X: Features, role: np.ndarray) -> np.ndarray:
     """(entries, 1 + ways) for the arcs' sparse weights: the place in w, each mode's row of F."""
-    first_role, path = model.blocks()["role"].start, X.path[:, HAS_PATH.astype(int)]
-    words = [X.predicate[:, PREDICATE_ATOM], X.argument[:, ARGUMENT_ATOM]]
+    predicate, argument, has_path = model.columns
+    first_role, path = model.blocks()["role"].start, X.path[:, has_path]
+    words = [X.predicate[:, predicate], X.argument[:, argument]]
     own_role = np.broadcast_to(first_role + role[:, None], path.shape)
     if model.get_dim("ways") == 3:
         joint = X.path_and_role[np.arange(len(role)), role][:, None]
-        alone, joined = [path], [np.where(HAS_PATH, joint, own_role)]
+        alone, joined = [path], [np.where(has_path, joint, own_role)]
     else:
         alone, joined = [path, np.full_like(path, first_role)], [path, own_role]
     both = [X.templates, *words, *alone], [X.templates + role[:, None], *words, *joined]
