@@ -4,10 +4,8 @@ description: Train and evaluate semantic role labelers. See docs/training.md and
 vars:
   # Serves OWNER/REPOSITORY/tar.gz/COMMIT. A local folder with that layout works too.
   github: https://codeload.github.com
-  # Further options of `spacy srl prepare`, such as "--exclude my-test-set.conll09".
-  prepare: --verify
-  # Config overrides for the training commands, such as "--training.max_steps 100".
-  overrides: --system.seed 0
+  # verify, or no-verify for archives other than the pinned ones.
+  verify: verify
   gpu_id: -1
   n_process: 1
   # What `spacy package` builds: wheel, sdist or none.
@@ -49,7 +47,7 @@ commands:
   - name: prepare
     help: Verify and join them into corpus/
     script:
-      - python -m spacy srl prepare assets corpus ${vars.prepare}
+      - python -m spacy srl prepare assets corpus --${vars.verify}
     deps:
       - assets/ud-ewt.tar.gz
       - assets/propbank-release.tar.gz
@@ -64,14 +62,16 @@ commands:
   - name: train
     help: Train the bundled architecture on gold data alone; resumes if interrupted
     script:
-      - python -m spacy srl train configs/srl.cfg training/srl --gpu-id ${vars.gpu_id} ${vars.overrides}
+      - python -m spacy srl train configs/srl.cfg training/srl --gpu-id ${vars.gpu_id}
     deps: [configs/srl.cfg, corpus/train.spacy, corpus/dev.spacy, corpus/examples.spacy]
     outputs: [training/srl/model-best]
 
   - name: evaluate
-    help: Score it on the test set
+    help: Score it on the test set, with predicates given and then (in the JSON) from raw text
     script:
-      - python -m spacy srl evaluate training/srl/model-best corpus/test.spacy --output metrics/srl.json --gpu-id ${vars.gpu_id}
+      - python -m spacy srl label corpus/test.spacy --model training/srl/model-best --output metrics/srl.spacy --gpu-id ${vars.gpu_id}
+      - python -m spacy srl score corpus/test.spacy metrics/srl.spacy --unit spans
+      - python -m spacy evaluate training/srl/model-best corpus/test.spacy --output metrics/srl.json --gpu-id ${vars.gpu_id}
     deps: [training/srl/model-best, corpus/test.spacy]
     outputs: [metrics/srl.json]
 
@@ -85,14 +85,16 @@ commands:
   - name: train-transformer
     help: Train the same stages on a transformer (needs the transformers extra); resumes
     script:
-      - python -m spacy srl train configs/transformer.cfg training/transformer --gpu-id ${vars.gpu_id} --paths.transformer ${vars.transformer} ${vars.overrides}
+      - python -m spacy srl train configs/transformer.cfg training/transformer --gpu-id ${vars.gpu_id} --paths.transformer ${vars.transformer}
     deps: [configs/transformer.cfg, corpus/train.spacy, corpus/dev.spacy, corpus/examples.spacy]
     outputs: [training/transformer/model-best]
 
   - name: evaluate-transformer
-    help: Score it on the test set
+    help: Score it on the test set, with predicates given and then (in the JSON) from raw text
     script:
-      - python -m spacy srl evaluate training/transformer/model-best corpus/test.spacy --output metrics/transformer.json --gpu-id ${vars.gpu_id}
+      - python -m spacy srl label corpus/test.spacy --model training/transformer/model-best --output metrics/transformer.spacy --gpu-id ${vars.gpu_id}
+      - python -m spacy srl score corpus/test.spacy metrics/transformer.spacy --unit spans
+      - python -m spacy evaluate training/transformer/model-best corpus/test.spacy --output metrics/transformer.json --gpu-id ${vars.gpu_id}
     deps: [training/transformer/model-best, corpus/test.spacy]
     outputs: [metrics/transformer.json]
 
@@ -104,12 +106,14 @@ commands:
   - name: train-student
     help: Train the bundled architecture on those labels and the gold data; resumes
     script:
-      - python -m spacy srl distill configs/student.cfg corpus/silver training/student --gpu-id ${vars.gpu_id} --n-process ${vars.n_process} ${vars.overrides}
+      - python -m spacy srl distill configs/student.cfg corpus/silver training/student --gpu-id ${vars.gpu_id} --n-process ${vars.n_process}
 
   - name: evaluate-student
-    help: Score it on the test set
+    help: Score it on the test set, with predicates given and then (in the JSON) from raw text
     script:
-      - python -m spacy srl evaluate training/student/model-best corpus/test.spacy --output metrics/student.json --gpu-id ${vars.gpu_id}
+      - python -m spacy srl label corpus/test.spacy --model training/student/model-best --output metrics/student.spacy --gpu-id ${vars.gpu_id}
+      - python -m spacy srl score corpus/test.spacy metrics/student.spacy --unit spans
+      - python -m spacy evaluate training/student/model-best corpus/test.spacy --output metrics/student.json --gpu-id ${vars.gpu_id}
     deps: [training/student/model-best, corpus/test.spacy]
     outputs: [metrics/student.json]
 

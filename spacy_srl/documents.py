@@ -6,7 +6,7 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .arrays import changes, objects, offsets, ragged, runs
+from .arrays import Array, changes, objects, offsets, ragged, runs
 from .batch import Arguments, Batch, Predicates
 from .inventory import Inventory
 from .records import Proposition, get_propositions, is_partial, marked_predicates
@@ -19,7 +19,7 @@ def read_docs(docs: Sequence[Doc], inventory: Inventory, *, syntax: bool) -> Bat
 
     A Doc without sentence boundaries is one sentence, and marked as unsplit.
     """
-    names = ["IS_SPACE", "SENT_START", "ORTH", *([*SYNTAX, "HEAD"] if syntax else [])]
+    names: list = ["IS_SPACE", "SENT_START", "ORTH", *([*SYNTAX, "HEAD"] if syntax else [])]
     table = np.concatenate([doc.to_array(names) for doc in docs])
     document, index = ragged(0, np.array([len(doc) for doc in docs]))
     is_space = table[:, 0] != 0
@@ -151,9 +151,9 @@ def _on_predicted_tokens(example: Example) -> tuple[Doc, list[Proposition], bool
     return doc, moved, is_partial(reference) or len(moved) < len(propositions)
 
 
-def _with_syntax(doc: Doc, table: np.ndarray) -> Doc:
+def _with_syntax(doc: Doc, table: Array) -> Doc:
     """Set syntax without letting the gaps in the tree start sentences."""
-    starts = doc.to_array("SENT_START").reshape(-1, 1)
+    starts: Array = doc.to_array("SENT_START").reshape(-1, 1)
     return doc.from_array([*SYNTAX, "HEAD"], table).from_array(["SENT_START"], starts)
 
 

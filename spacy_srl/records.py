@@ -159,20 +159,21 @@ def _offsets(doc: Doc) -> tuple[list[int], list[int]]:
     return starts.tolist(), (starts + lengths).tolist()
 
 
-def _keys(doc: Doc, name: str) -> Iterator[tuple]:
-    return (k for k in doc.user_data if type(k) is tuple and len(k) == 4 and k[1] == name)
+def _keys(data: dict, name: str) -> Iterator[tuple]:
+    return (k for k in data if type(k) is tuple and len(k) == 4 and k[1] == name)
 
 
 def _stored(doc: Doc, name: str) -> list[tuple[int, Any]]:
     """The (character offset, value) pairs of a Token extension, in order."""
-    data = doc.user_data
-    return sorted([(k[2], data[k]) for k in _keys(doc, name) if data[k] is not None])
+    data: dict = doc.user_data
+    return sorted([(k[2], data[k]) for k in _keys(data, name) if data[k] is not None])
 
 
 def _replace(doc: Doc, name: str, values: dict) -> None:
-    for key in list(_keys(doc, name)):
-        del doc.user_data[key]
-    doc.user_data.update(values)
+    data: dict = doc.user_data
+    for key in list(_keys(data, name)):
+        del data[key]
+    data.update(values)
     derived.pop(doc, None)
 
 

@@ -61,7 +61,11 @@ def test_relation_gradients(batch):
 
 
 def test_sense_gradients(batch):
-    check(SenseScorer(6, 5, 31), Senses.of(batch), batch)
+    check(SenseScorer(6, 5, 31, particles=True), Senses.of(batch), batch)
+
+
+def test_word_class_gradients(batch):
+    check(TokenScorer(6, classes=True), batch, batch)
 
 
 def test_path_lstm_gradients(pairs):

@@ -17,8 +17,8 @@ def Bag(nO: int | None = None) -> Model[np.ndarray, Array]:
 def init_bag(model: Model, rows: int, nO: int | None = None, *, scale: float = 0.1) -> None:
     if nO is not None:
         model.set_dim("nO", nO, force=True)
-    table = np.random.normal(0, scale, (rows, model.get_dim("nO")))
-    model.set_param("E", model.ops.asarray(table, dtype="float32"))
+    table: Array = np.random.normal(0, scale, (rows, model.get_dim("nO")))
+    model.set_param("E", model.ops.asarray2f(table))
 
 
 def forward(model: Model, ids: np.ndarray, is_train: bool) -> tuple[Array, Callable]:

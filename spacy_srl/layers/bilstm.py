@@ -36,7 +36,7 @@ def init(model: Model, X: Batch, Y: Any = None) -> None:
     width = model.get_dim("nO") // 2
     for i, dense in enumerate(projections):
         init_dense(dense, 2 * width if i else embed.get_dim("nO"))
-        W = glorot_uniform_init(model.ops, (2 * width, 3 * width))
+        W: Array = glorot_uniform_init(model.ops, (2 * width, 3 * width))
         model.set_param(f"W{i}", W.reshape(2, width, 3 * width))
 
 
@@ -58,7 +58,7 @@ def _layer(
     rows: np.ndarray | None,
     is_train: bool,
 ) -> tuple[Array, Callable]:
-    W = model.get_param(f"W{i}")
+    W: Array = model.get_param(f"W{i}")
     X, backprop_norm = normalize(X)
     X, backprop_dropout = dropout(model, X, is_train)
     inputs, backprop_dense = model.layers[i + 1](X, is_train)

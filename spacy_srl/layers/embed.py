@@ -39,7 +39,7 @@ def init(model: Model, X: Batch, Y: Any = None) -> None:
 
 def set_word_vectors(model: Model, vectors: np.ndarray) -> None:
     """Start the vocabulary's vectors from the principal components of (words, any) vectors."""
-    table = model.layers[0].get_param("E")
+    table: Array = model.layers[0].get_param("E")
     centred = vectors - vectors.mean(axis=0)
     centred /= np.linalg.norm(centred, axis=1, keepdims=True) + 1e-8
     axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, : table.shape[1]]

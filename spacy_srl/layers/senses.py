@@ -85,7 +85,7 @@ def init(model: Model, X: Senses, Y: None = None) -> None:
     init_dense(query, hidden.get_dim("nO"), scale=0.3)
     init_bag(embed, model.get_dim("rows"), scale=0.02)
     if model.param_names:
-        model.set_param("places", model.ops.asarray(_PARTICLE_PRIOR, dtype="float32"))
+        model.set_param("places", model.ops.asarray1f(_PARTICLE_PRIOR))
 
 
 def forward(model: Model, senses: Senses, is_train: bool) -> tuple[Array, Callable]:

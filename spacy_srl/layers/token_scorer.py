@@ -28,6 +28,8 @@ def init(model: Model, X: Batch, Y: Any = None) -> None:
     rows = N_WORD_CLASSES * len(X.inventory.labels["POS"]) if model.attrs["classes"] else 0
     init_join(hidden, [X.vectors.width], rows)
     init_dense(output, hidden.get_dim("nO"), scale=0.1)
+    # Few tokens are predicates. Learning that from even odds would switch hidden units off.
+    output.get_param("b").fill(-1.5)
 
 
 def _classes(batch: Batch) -> np.ndarray:

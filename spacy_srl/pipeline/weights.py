@@ -7,7 +7,6 @@ Format 1 is a map of "format", "checksum" (CRC-32 of the body) and "body", which
 from typing import Any
 from zlib import crc32
 
-import numpy as np
 import srsly
 from thinc.api import Model
 
@@ -19,7 +18,7 @@ FORMAT_VERSION = 1
 FILE_NAME = "weights.msgpack"
 
 
-def _cast(value: Array, source: str, target: str) -> np.ndarray:
+def _cast(value: Array, source: str, target: str) -> Array:
     """A copy on the host."""
     return to_host(value).astype(target if value.dtype == source else value.dtype)
 
@@ -66,7 +65,7 @@ def load(model: Model, data: bytes, origin: str) -> Inventory:
     for node, params in zip(model.walk(), state["params"]):
         for name in list(params):
             if (value := params.pop(name)) is not None:
-                node.set_param(name, node.ops.asarray(_cast(value, "float16", "float32")))
+                node.set_param(name, node.ops.xp.asarray(_cast(value, "float16", "float32")))
     return Inventory(body["inventory"])
 
 

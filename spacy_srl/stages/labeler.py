@@ -23,6 +23,7 @@ class Labeler(Stage):
     min_score: the least probability, of role and span together, that makes an argument.
     rejects: the labeler may give a candidate no role. Otherwise it learns from the gold arguments
         alone, and the identifier's probability decides.
+    temperature: divides the scores of roles and edges in prediction, to calibrate them.
     """
 
     def __init__(
@@ -32,11 +33,13 @@ class Labeler(Stage):
         repeat_rate: float,
         min_score: float,
         rejects: bool = True,
+        temperature: float = 1.0,
     ) -> None:
         super().__init__("labeler", {"scorer": scorer, "edges": edges})
         self.repeat_rate = repeat_rate
         self.min_score = min_score
         self.rejects = rejects
+        self.temperature = temperature
         if not rejects:
             self.attrs["study"] = _study_arguments
 
@@ -68,10 +71,13 @@ class Labeler(Stage):
             scores[:, 0] = IMPOSSIBLE
         return scores, backprop
 
+    def _chances(self, scores: Array) -> np.ndarray:
+        return to_host(softmax(scores / self.temperature))
+
     def annotate(self, batch: Batch) -> None:
         """Set the pairs' probabilities, which a reranker may change before they are decoded."""
         pairs = pairs_of(batch)
-        pairs.roles = to_host(softmax(self._scores(pairs, False)[0]))
+        pairs.roles = self._chances(self._scores(pairs, False)[0])
         pairs.rules = Rules(self.unique_roles(batch), self.min_score)
         if not self.rejects:
             pairs.roles *= pairs.identified[:, None]
@@ -79,7 +85,7 @@ class Labeler(Stage):
 
     def edge_chances(self, pairs: Pairs) -> np.ndarray:
         """(pairs, 2, reach) probabilities that a span reaches so far left and right."""
-        return to_host(softmax(self.layer("edges").predict(pairs))).reshape(len(pairs), 2, -1)
+        return self._chances(self.layer("edges").predict(pairs)).reshape(len(pairs), 2, -1)
 
     def decode(self, pairs: Pairs, chances: np.ndarray) -> None:
         """Set the batch's arguments from (pairs, roles) probabilities."""
@@ -133,5 +139,6 @@ def build_labeler(
     repeat_rate: float = 0.002,
     min_score: float = 0.3,
     rejects: bool = True,
+    temperature: float = 1.0,
 ) -> Model:
-    return Labeler(scorer, edges, repeat_rate, min_score, rejects)
+    return Labeler(scorer, edges, repeat_rate, min_score, rejects, temperature)

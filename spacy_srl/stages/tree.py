@@ -25,7 +25,7 @@ class OwnTree(Stage):
     from_doc = False
 
     def __init__(self, arc_width: int, relation_width: int) -> None:
-        layers = {"arcs": Arcs(arc_width), "relations": Relations(relation_width)}
+        layers: dict[str, Model] = {"arcs": Arcs(arc_width), "relations": Relations(relation_width)}
         super().__init__("own_tree", layers | {name: Dense() for name in _TAGS})
 
     def prepare(self, batch: Batch, gold: Batch) -> None:

@@ -1,4 +1,4 @@
-"""Make a trained pipeline's `srl` the bundled model: python -m spacy_srl.training.bundle PIPELINE"""
+"""Make a pipeline's `srl` the bundled model: python -m spacy_srl.training.bundle PIPELINE"""
 
 import sys
 from pathlib import Path

@@ -82,7 +82,8 @@ class Student:
         self.nlp = load_model_from_config(config, auto_fill=True)
         self.config = self.nlp.config.interpolate()
         self.settings = self.config["training"]
-        self.component: Any = self.nlp.get_pipe("srl")
+        component: Any = self.nlp.get_pipe("srl")
+        self.component = component
         if self.component.model.reads_syntax:
             raise ValueError("The student must predict its own trees (spacy_srl.OwnTree.v1).")
         self.optimizer = registry.resolve({"optimizer": self.settings["optimizer"]})["optimizer"]

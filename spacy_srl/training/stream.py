@@ -105,10 +105,10 @@ class Stream:
         for relation, rate in _OMITTED.items():
             is_chosen = (random.random(len(firsts)) < rate)[document]
             omitted |= is_chosen & (batch.columns["DEP"] == np.uint64(batch.strings.add(relation)))
-        return _without(batch, omitted)
+        return without_tokens(batch, omitted)
 
 
-def _without(batch: Batch, omitted: np.ndarray) -> Batch:
+def without_tokens(batch: Batch, omitted: np.ndarray) -> Batch:
     """Leave out these tokens, but for those that are heads, predicates or arguments."""
     args, kept = batch.arguments, ~omitted
     for needed in (
