@@ -154,6 +154,21 @@ def test_the_combined_config_overfits_and_reloads(tmp_path):
     assert vectors.shape == (len(roles), 16) and vectors.std(axis=0).all()
 
 
+def test_the_combined_config_starts_from_a_pipelines_vectors(tmp_path):
+    source = spacy.blank("en")
+    for word, vector in {"door": [1, 0, 0], "crate": [1, 0, 0], "Monday": [0, 1, 0]}.items():
+        source.vocab.set_vector(word, np.array(vector, dtype="f"))
+    source.to_disk(tmp_path)
+    component = trained(small_config("combined", paths__vectors=str(tmp_path)), 0)[0].get_pipe(
+        "srl"
+    )
+    (embed,) = (node for node in component.model.walk() if node.name == "word_embed")
+    table = embed.layers[0].get_param("E")[embed.get_dim("rows") :, :3]
+    index = component.inventory.vocabulary.index
+    door, crate, monday, the = (table[index[word]] for word in ("door", "crate", "monday", "the"))
+    assert door.tolist() == crate.tolist() != monday.tolist() != the.tolist()
+
+
 def test_an_ensemble_outvotes_a_wrong_member(tmp_path):
     def swapped(vocab):
         examples, other = parsed_examples(vocab), {"ARG0": "ARG1", "ARG1": "ARG0"}

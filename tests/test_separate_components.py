@@ -10,7 +10,7 @@ from spacy.training import Example
 from thinc.api import fix_random_seed
 
 from spacy_srl import mark_predicates
-from spacy_srl.records import get_propositions
+from spacy_srl.records import Arg, get_propositions, set_propositions
 
 DOC_TREE = {"@architectures": "spacy_srl.DocTree.v1"}
 TOK2VEC = {
@@ -152,11 +152,16 @@ def test_a_reranker_learns_after_sourced_and_frozen_components(four):
     for name in SEPARATE[:3]:
         nlp.add_pipe(name, source=source)
     reranker, examples = nlp.add_pipe("srl_reranker"), parsed_examples(nlp.vocab)
-    reranker.initialize(lambda: examples)
+    # Its corpus lacks some of the labeler's roles, and has one that the labeler lacks.
+    odd = parsed(with_frames(examples).reference)
+    first = get_propositions(with_frames(examples).reference)[0]
+    set_propositions(odd, [first._replace(args=[Arg("ARG9", None, None, first.predicate + 1)])])
+    own = [Example(parsed(odd), odd), *examples]
+    reranker.initialize(lambda: [own[0], *(Example(eg.x, eg.x) for eg in examples)])
     before = [weights(component) for _, component in nlp.pipeline]
     with pytest.raises(ValueError, match="annotating_components"):
         fit(nlp, examples, 1, exclude=SEPARATE[:3])
-    fit(nlp, examples, 3, exclude=SEPARATE[:3], annotates=SEPARATE[:3])
+    fit(nlp, own, 3, exclude=SEPARATE[:3], annotates=SEPARATE[:3])
     same = [weights(component) == old for (_, component), old in zip(nlp.pipeline, before)]
     assert same == [True, True, True, False]
     assert nlp.evaluate(examples)["srl_head_f"] == 1

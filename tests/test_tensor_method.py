@@ -155,7 +155,14 @@ def test_the_model_holds_the_uniform_average():
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"ways": 3}, {"initialization": "random"}, {"gamma": 1.0}, {"vectors": True}],
+    [
+        {},
+        {"ways": 3},
+        {"initialization": "random"},
+        {"gamma": 1.0},
+        {"vectors": True},
+        {"lemmas": False},
+    ],
     ids=str,
 )
 def test_overfit_and_reload(options, tmp_path):
@@ -177,6 +184,15 @@ def test_overfit_and_reload(options, tmp_path):
     alone = Doc(loaded.vocab, ["was"], heads=[0], deps=["root"])
     mark_predicates(alone, [0])
     assert [frame.arguments for frame in loaded(alone)._.srl_frames] == [()]
+
+
+@pytest.mark.parametrize("lemmas, shared", [(False, 10), (True, 16)])
+def test_two_forms_of_a_predicate_share_the_templates_without_its_word(lemmas, shared):
+    pairs = gold_pairs().annotated()
+    model, first = started(pairs, lemmas=lemmas), pairs.predicate_token[0]
+    before = model.features(pairs).templates[0]
+    pairs.batch.columns["ORTH"][first] += 1
+    assert (model.features(pairs).templates[0] == before).sum() == shared
 
 
 def test_missing_word_vectors_are_refused():

@@ -7,7 +7,7 @@ from .keys import key, neighbour, token_values
 from .voice import VoiceFinder
 
 # What is known of a predicate or an argument. Voice is also joined with word and tag, so that
-# every sparse template has a place in the tensor.
+# each of the paper's sparse templates has a place in the tensor.
 ATOMS = (
     "1",
     *(f"{name}{side}" for name in ("word", "lemma", "tag") for side in ("", "-1", "+1")),
@@ -36,9 +36,21 @@ TEMPLATES = (
     ("1", "word", True),
     ("word", "1", True),
 )
-PREDICATE_ATOM = np.array([ATOMS.index(atom) for atom, _, _ in TEMPLATES])
-ARGUMENT_ATOM = np.array([ATOMS.index(atom) for _, atom, _ in TEMPLATES])
-HAS_PATH = np.array([has_path for _, _, has_path in TEMPLATES])
+# Not in the paper. They pool the forms of a word, of which some languages have many.
+LEMMA_TEMPLATES = (
+    ("lemma", "1", False),
+    ("1", "lemma", False),
+    ("lemma", "lemma", False),
+    ("lemma", "tag", True),
+    ("lemma", "1", True),
+    ("1", "lemma", True),
+)
+
+
+def template_atoms(lemmas: bool) -> np.ndarray:
+    """(3, templates) the columns of the predicate's, the argument's and the path's atoms."""
+    chosen = TEMPLATES + LEMMA_TEMPLATES * lemmas
+    return np.array([(ATOMS.index(p), ATOMS.index(a), path) for p, a, path in chosen]).T
 
 
 def token_atoms(pairs: Pairs, voice: VoiceFinder) -> np.ndarray:
@@ -56,8 +68,9 @@ def path_atoms(pairs: Pairs) -> np.ndarray:
     return np.stack([np.broadcast_to(key("any path"), path.shape), path], axis=1)
 
 
-def templates(pairs: Pairs, atoms: np.ndarray, paths: np.ndarray) -> np.ndarray:
-    """(pairs, templates) keys, from those of the atoms."""
-    predicate = atoms[pairs.predicate_token[:, None], PREDICATE_ATOM]
-    argument = atoms[pairs.token[:, None], ARGUMENT_ATOM]
-    return key("template", predicate, argument, paths[:, HAS_PATH.astype(int)])
+def templates(
+    pairs: Pairs, atoms: np.ndarray, paths: np.ndarray, columns: np.ndarray
+) -> np.ndarray:
+    """(pairs, templates) keys, from those of the atoms and from `template_atoms`."""
+    predicate = atoms[pairs.predicate_token[:, None], columns[0]]
+    return key("template", predicate, atoms[pairs.token[:, None], columns[1]], paths[:, columns[2]])

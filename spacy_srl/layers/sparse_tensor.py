@@ -10,7 +10,7 @@ from thinc.api import Model, NumpyOps
 
 from ..arrays import Array, Table
 from ..features.keys import find, frequent, key, slots
-from ..features.tensor import path_atoms, templates, token_atoms
+from ..features.tensor import path_atoms, template_atoms, templates, token_atoms
 from ..features.voice import VoiceFinder, make_voice
 from ..pairs import Pairs
 from .functions import add_rows, to_host
@@ -45,15 +45,29 @@ class SparseTensor(Model):
     """
 
     def __init__(
-        self, gamma: float, rank: int, ways: int, rows: int, vectors: bool, voice: VoiceFinder
+        self,
+        gamma: float,
+        rank: int,
+        ways: int,
+        rows: int,
+        vectors: bool,
+        lemmas: bool,
+        voice: VoiceFinder,
     ) -> None:
         if not 0 <= gamma <= 1 or ways not in (3, 4):
             raise ValueError(f"gamma is {gamma} and ways is {ways}. Give 0 to 1, and 3 or 4.")
+        self.columns = template_atoms(lemmas)
         super().__init__(
             "sparse_tensor",
             _forward,
             init=_init,
-            dims={"nO": None, "rows": rows, "rank": rank, "ways": ways},
+            dims={
+                "nO": None,
+                "rows": rows,
+                "rank": rank,
+                "ways": ways,
+                "templates": self.columns.shape[1],
+            },
             params={"w": None, "F": None},
             attrs={"study": _study, "vector_width": 0, **dict.fromkeys(_MODES)},
             ops=NumpyOps(),
@@ -80,7 +94,7 @@ class SparseTensor(Model):
         roles = np.arange(self.get_dim("nO") if self.get_dim("ways") == 3 else 0)
         distinct, path = np.unique(paths[:, 1], return_inverse=True)
         return Features(
-            slots(templates(pairs, atoms, paths), self.get_dim("rows")),
+            slots(templates(pairs, atoms, paths, self.columns), self.get_dim("rows")),
             rows("predicate", atoms[pairs.batch.predicates.token])[pairs.predicate],
             rows("argument", atoms)[pairs.token],
             rows("path", paths),
@@ -223,11 +237,13 @@ def build_sparse_tensor(
     ways: int = 4,
     rows: int = 2**23,
     vectors: bool = False,
+    lemmas: bool = True,
     voice: VoiceFinder | None = None,
 ) -> Model:
     """
     gamma: the weight of the sparse part. At 1 there is no tensor.
     rows: the size of the table that the sparse weights are hashed into.
     vectors: predicate and argument also have the pipeline's word vectors as atoms.
+    lemmas: add sparse templates over lemmas to the paper's, which are over word forms.
     """
-    return SparseTensor(gamma, rank, ways, rows, vectors, voice or make_voice())
+    return SparseTensor(gamma, rank, ways, rows, vectors, lemmas, voice or make_voice())

@@ -36,6 +36,12 @@ def hand_over(doc: Doc, stage: str, entry: Entry | None) -> None:
     doc.user_data[KEY] = {"size": len(doc), "stages": earlier | {stage: entry}}
 
 
+def labeler_roles(docs: Sequence[Doc]) -> Sequence[str]:
+    """The roles of the labeler that has handed pairs over on these Docs, if one has."""
+    found = (entry for doc in docs if (entry := entries(doc).get("labeler")))
+    return next((entry["settings"]["roles"] for entry in found), ())
+
+
 class DocRelay:
     """Gives a model the entries of the stage `source`, if any, and collects the model's own."""
 
@@ -74,7 +80,7 @@ class DocRelay:
             settings, own = self.received_settings, pairs.batch.inventory.labels["role"].names
             if list(settings["roles"]) != own.tolist():
                 raise ValueError(
-                    "The reranker and the labeler know different roles. Train both on one corpus."
+                    "The reranker learned after a labeler with other roles. Train it anew."
                 )
             pairs.roles, pairs.edges = got["roles"], got.get("edges")
             pairs.rules = Rules(np.array(settings["unique"]), settings["min_score"])

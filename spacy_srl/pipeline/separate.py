@@ -9,12 +9,13 @@ from thinc.api import Model
 
 from ..batch import Batch
 from ..documents import read_frames, write_frames
+from ..inventory import Labels
 from ..records import Proposition, get_propositions, marked_predicates, set_propositions
 from ..stages.base import Losses
 from ..stages.sequence import Options
 from .base import StagePipe
 from .component import FrameFinder, PathEmbedder, checked_threshold
-from .handover import STAGES, DocRelay, Entry, entries, hand_over
+from .handover import STAGES, DocRelay, Entry, entries, hand_over, labeler_roles
 
 
 def _check_model(component: StagePipe, stage: str) -> None:
@@ -164,6 +165,13 @@ class FrameReranker(RolePipe):
     """Chooses among the labeler's likeliest frames."""
 
     stage = "reranker"
+
+    def read(self, docs: Sequence[Doc]) -> Batch:
+        """Until it has learned, it takes on the labeler's roles, whichever its corpus has."""
+        labels = self.inventory.labels
+        if self.model.layer("reranker").is_new and (roles := labeler_roles(docs)):
+            labels["role"] = Labels(roles)
+        return super().read(docs)
 
     def source(self, docs: Sequence[Doc], is_train: bool) -> str | None:
         return self._require(docs, "labeler")

@@ -12,7 +12,6 @@ from ..layers.structures import Structures, StructureScorer
 from ..pairs import Pairs
 from .base import Losses, Stage
 from .identifier import pairs_of
-from .labeler import gold_roles
 
 _TINY = 1e-6
 
@@ -67,6 +66,11 @@ class Reranker(Stage):
         super().__init__("reranker", {"scorer": scorer})
         self.sets, self.labellings, self.weight = sets, labellings, weight
 
+    @property
+    def is_new(self) -> bool:
+        scorer = self.layer("scorer")
+        return not (scorer.has_param("w") and scorer.get_param("w").any())
+
     def reset(self) -> None:
         """Start from weights that agree with the other stages."""
         self.layer("scorer").initialize()
@@ -101,7 +105,11 @@ class Reranker(Stage):
         if not len(pairs):
             return {}
         lists = Lists(pairs, self.sets, self.labellings)
-        right = gold_roles(gold, pairs.match(gold.arguments))[lists.members][:, None]
+        # Held-out text may have roles that the labeler lacks. No structure has those right.
+        labels = batch.inventory.labels["role"]
+        roles = labels.numbers(gold.arguments.role)
+        roles[roles == 0] = len(labels)
+        right = np.append(roles, 0)[pairs.match(gold.arguments)][lists.members][:, None]
         # A wrong role is both a false argument and a missed one.
         errors = (lists.roles != right) * ((lists.roles > 0) + (right > 0) * 1) * lists.is_real
         errors = np.where(lists.valid, errors.sum(axis=2), np.inf)
