@@ -16,6 +16,25 @@ vars:
   teacher: training/transformer/model-best
   text: assets/text
 
+  # The published methods.
+  # What the score commands read: dev or test.
+  split: test
+  # A pipeline with word vectors, for the combined model to start from, or null.
+  vectors: en_core_web_md
+  gammas: 0.3,0.5,0.7,0.9
+  Cs: 0.01,0.1,1.0
+  # Your own files, in CoNLL-2009 or any other format that `spacy srl convert` reads.
+  own:
+    lang: es
+    train: assets/own/train.conll09
+    dev: assets/own/dev.conll09
+    test: assets/own/test.conll09
+    # gold or predicted: which CoNLL-2009 columns to take.
+    syntax: gold
+    # tensor, pathlstm or combined
+    config: tensor
+    output: training/own
+
 directories: [assets, corpus, training, metrics, packages]
 
 assets:
@@ -33,6 +52,15 @@ workflows:
   all: [download, prepare, train, evaluate, package]
   transformer: [download, prepare, train-transformer, evaluate-transformer]
   distill: [download, prepare, teach, train-student, evaluate-student]
+  tensor: [download, prepare, train-tensor, score-tensor]
+  tensor-search: [download, prepare, search-tensor, score-tensor-search]
+  tensor-ablations: [download, prepare, train-tensor, score-tensor, train-tensor-ablations, score-tensor-ablations]
+  pathlstm: [download, prepare, train-pathlstm, score-pathlstm]
+  pathlstm-ablations: [download, prepare, train-pathlstm, score-pathlstm, train-pathlstm-ablations, score-pathlstm-ablations]
+  ensemble: [download, prepare, train-pathlstm, train-members, score-ensemble]
+  combined: [download, prepare, train-combined, score-combined]
+  analyses: [download, prepare, train-tensor, score-tensor, train-pathlstm, score-pathlstm, analyze]
+  own-data: [convert-own, train-own, label-own, score-own]
 
 commands:
   - name: download
@@ -126,3 +154,188 @@ commands:
     help: Time every interface, on the text and on corpus/
     script:
       - python benchmarks/run.py --text ${vars.text} --gpu-id ${vars.gpu_id} --output metrics/benchmark.json
+
+  # The published methods: see docs/methods.md.
+
+  - name: search-tensor
+    help: Train the tensor of the paper with every gamma and C, and keep the best on dev
+    script:
+      - python -m spacy_srl.training.search configs/tensor.cfg training/tensor-search --grid tensor.gamma=${vars.gammas} --grid tensor.C=${vars.Cs} --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false
+    deps:
+      - configs/tensor.cfg
+      - corpus/train.spacy
+      - corpus/dev.spacy
+    outputs:
+      - training/tensor-search/search.json
+
+  - name: score-tensor-search
+    help: Score the best tensor of the search
+    script:
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/tensor-search/model-best --output training/tensor-search/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/tensor-search/${vars.split}.spacy
+
+  - name: train-tensor
+    help: Train the 4-way tensor from the power method
+    script:
+      - python -m spacy train configs/tensor.cfg --output training/tensor --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
+    deps:
+      - configs/tensor.cfg
+      - corpus/train.spacy
+      - corpus/dev.spacy
+    outputs:
+      - training/tensor/model-best
+
+  - name: score-tensor
+    help: Score the tensor
+    script:
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/tensor/model-best --output training/tensor/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/tensor/${vars.split}.spacy
+
+  - name: train-tensor-ablations
+    help: Train without a tensor, and the variants of the paper on its own templates
+    script:
+      - python -m spacy train configs/tensor.cfg --output training/no-tensor --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.gamma 1.0
+      - python -m spacy train configs/tensor.cfg --output training/paper-no-tensor --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false --tensor.gamma 1.0
+      - python -m spacy train configs/tensor.cfg --output training/paper-4-power --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false
+      - python -m spacy train configs/tensor.cfg --output training/paper-4-random --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false --tensor.initialization random
+      - python -m spacy train configs/tensor.cfg --output training/paper-3-power --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false --tensor.ways 3
+      - python -m spacy train configs/tensor.cfg --output training/paper-3-random --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false --tensor.ways 3 --tensor.initialization random
+    deps:
+      - configs/tensor.cfg
+      - corpus/train.spacy
+      - corpus/dev.spacy
+    outputs:
+      - training/no-tensor/model-best
+      - training/paper-no-tensor/model-best
+      - training/paper-4-power/model-best
+      - training/paper-4-random/model-best
+      - training/paper-3-power/model-best
+      - training/paper-3-random/model-best
+
+  - name: score-tensor-ablations
+    help: Score them, and test whether the tensor helps
+    script:
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/no-tensor/model-best --output training/no-tensor/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/no-tensor/${vars.split}.spacy
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-no-tensor/model-best --output training/paper-no-tensor/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-no-tensor/${vars.split}.spacy
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-4-power/model-best --output training/paper-4-power/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-4-power/${vars.split}.spacy
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-4-random/model-best --output training/paper-4-random/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-4-random/${vars.split}.spacy
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-3-power/model-best --output training/paper-3-power/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-3-power/${vars.split}.spacy
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-3-random/model-best --output training/paper-3-random/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-3-random/${vars.split}.spacy
+      - python -m spacy srl compare corpus/${vars.split}.spacy training/no-tensor/${vars.split}.spacy training/tensor/${vars.split}.spacy
+
+  - name: train-pathlstm
+    help: Train the four components of the path LSTM method
+    script:
+      - python -m spacy train configs/pathlstm.cfg --output training/pathlstm --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json
+    deps:
+      - configs/pathlstm.cfg
+      - corpus/train.spacy
+      - corpus/dev.spacy
+    outputs:
+      - training/pathlstm/model-best
+
+  - name: score-pathlstm
+    help: Score the path LSTM
+    script:
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/pathlstm/model-best --output training/pathlstm/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/pathlstm/${vars.split}.spacy
+
+  - name: train-pathlstm-ablations
+    help: Train without path embeddings, and without binary features
+    script:
+      - python -m spacy train configs/pathlstm.cfg --output training/no-path --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --pathlstm.path false
+      - python -m spacy train configs/pathlstm.cfg --output training/no-features --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --pathlstm.features false
+    deps:
+      - configs/pathlstm.cfg
+      - corpus/train.spacy
+      - corpus/dev.spacy
+    outputs:
+      - training/no-path/model-best
+      - training/no-features/model-best
+
+  - name: score-pathlstm-ablations
+    help: Score them and the path LSTM without its reranker
+    script:
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/no-path/model-best --output training/no-path/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/no-path/${vars.split}.spacy
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/no-features/model-best --output training/no-features/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/no-features/${vars.split}.spacy
+      - python -m spacy assemble configs/no-reranker.cfg training/no-reranker --paths.source training/pathlstm/model-best
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/no-reranker --output training/no-reranker/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/no-reranker/${vars.split}.spacy
+      - python -m spacy srl compare corpus/${vars.split}.spacy training/no-reranker/${vars.split}.spacy training/pathlstm/${vars.split}.spacy
+
+  - name: train-members
+    help: Train the path LSTM from two more seeds
+    script:
+      - python -m spacy train configs/pathlstm.cfg --output training/pathlstm-1 --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --system.seed 1
+      - python -m spacy train configs/pathlstm.cfg --output training/pathlstm-2 --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --system.seed 2
+    deps:
+      - configs/pathlstm.cfg
+      - corpus/train.spacy
+      - corpus/dev.spacy
+    outputs:
+      - training/pathlstm-1/model-best
+      - training/pathlstm-2/model-best
+
+  - name: score-ensemble
+    help: Join the three path LSTMs, and score them
+    script:
+      - python -m spacy assemble configs/ensemble.cfg training/ensemble --paths.members '["training/pathlstm/model-best","training/pathlstm-1/model-best","training/pathlstm-2/model-best"]'
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/ensemble --output training/ensemble/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/ensemble/${vars.split}.spacy
+
+  - name: train-combined
+    help: Train encoder, path LSTM, tensor and reranker together
+    script:
+      - python -m spacy train configs/combined.cfg --output training/combined --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --paths.vectors ${vars.vectors}
+    deps:
+      - configs/combined.cfg
+      - corpus/train.spacy
+      - corpus/dev.spacy
+    outputs:
+      - training/combined/model-best
+
+  - name: score-combined
+    help: Score the combined model
+    script:
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/combined/model-best --output training/combined/${vars.split}.spacy
+      - python -m spacy srl score corpus/${vars.split}.spacy training/combined/${vars.split}.spacy
+
+  - name: analyze
+    help: Draw the four analyses of the path LSTM paper (needs the plot extra)
+    script:
+      - python -m spacy srl analyze corpus/${vars.split}.spacy training/tensor/${vars.split}.spacy training/pathlstm/${vars.split}.spacy --train corpus/train.spacy --model training/pathlstm/model-best --plots training/plots
+
+  - name: convert-own
+    help: Convert your own files
+    script:
+      - python -m spacy srl convert ${vars.own.train} ${vars.own.output}/train.spacy --syntax ${vars.own.syntax}
+      - python -m spacy srl convert ${vars.own.dev} ${vars.own.output}/dev.spacy --syntax ${vars.own.syntax}
+
+  - name: train-own
+    help: Train one of the configs on them
+    script:
+      - python -m spacy train configs/${vars.own.config}.cfg --output ${vars.own.output}/${vars.own.config} --nlp.lang ${vars.own.lang} --paths.train ${vars.own.output}/train.spacy --paths.dev ${vars.own.output}/dev.spacy
+    deps:
+      - configs/${vars.own.config}.cfg
+      - ${vars.own.output}/train.spacy
+      - ${vars.own.output}/dev.spacy
+    outputs:
+      - ${vars.own.output}/${vars.own.config}/model-best
+
+  - name: label-own
+    help: Fill in the roles of your test file, which may be blind
+    script:
+      - python -m spacy srl label ${vars.own.test} --syntax ${vars.own.syntax} --model ${vars.own.output}/${vars.own.config}/model-best --output ${vars.own.output}/${vars.own.config}/test.conll09
+
+  - name: score-own
+    help: Score that output against your test file
+    script:
+      - python -m spacy srl score ${vars.own.test} ${vars.own.output}/${vars.own.config}/test.conll09

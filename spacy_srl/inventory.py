@@ -82,11 +82,7 @@ class Inventory:
         """The word's vocabulary number, its spelling's hashes and its class, as int64."""
         word, hashes = spelling(text)
         number = self.vocabulary.index.get(word, 0)
-        word_class = (
-            self.classes[number]
-            if 0 < number < len(self.classes)
-            else self.lexicon.word_class(word)
-        )
+        word_class = self.classes[number] if number else self.lexicon.word_class(word)
         return array("q", (number, *hashes, word_class)).tobytes()
 
 

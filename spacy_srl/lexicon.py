@@ -1,8 +1,9 @@
 """From a word to the rolesets that it can have."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from os.path import commonprefix
 from typing import Any
 from zlib import crc32
@@ -27,6 +28,12 @@ def _hash(text: str) -> int:
 
 def _first_word(text: str) -> int:
     return spelling(text.partition(" ")[0])[1][0] if text else 0
+
+
+@lru_cache(maxsize=2**14)
+def _script(character: str) -> str:
+    """Such as LATIN or CJK: how the character's Unicode name begins."""
+    return unicodedata.name(character, "").partition(" ")[0]
 
 
 class Lexicon:
@@ -80,6 +87,7 @@ class Lexicon:
                 if lemma not in self.lemmas.setdefault(word, []):
                     self.lemmas[word].append(lemma)
         self.senses.cache_clear()
+        vars(self).pop("_scripts", None)
 
     def learn_endings(self) -> None:
         counts: dict[str, Counter] = defaultdict(Counter)
@@ -122,6 +130,14 @@ class Lexicon:
             if not found and not is_alias:
                 found = [lemma for lemma, _ in guesses][:1]
         return [*found, word] if is_alias else found
+
+    @cached_property
+    def _scripts(self) -> set[str]:
+        return set(map(_script, set("".join([*self.aliases, *self.words]))))
+
+    def knows_script(self, word: str) -> bool:
+        """Whether any known predicate is written in the word's script, or none is known."""
+        return not self._scripts or not self._scripts.isdisjoint(map(_script, plain(word)))
 
     def word_class(self, word: str) -> int:
         """Which parts of speech the frame files give a lower-case word's lemmas, as bits."""

@@ -6,7 +6,14 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-_FACTORIES = ("srl", "srl_predicates", "srl_identifier", "srl_labeler", "srl_reranker")
+_FACTORIES = (
+    "srl",
+    "srl_predicates",
+    "srl_identifier",
+    "srl_labeler",
+    "srl_reranker",
+    "srl_ensemble",
+)
 
 
 def load_pipeline(

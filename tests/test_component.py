@@ -164,7 +164,7 @@ def test_given_sentence_starts_are_respected(nlp):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "  \n ", "🙂🙂", "https://example.org/a?b=c", "雨 مطر", "The"]
+    "text", ["", "  \n ", "🙂🙂", "https://example.org/a?b=c", "雨 مطر Я иду домой .", "The"]
 )
 def test_text_without_predicates(nlp, text):
     assert nlp(text)._.srl_frames == []

@@ -15,6 +15,7 @@ from spacy_srl.documents import read_gold
 from spacy_srl.layers.bilstm import BiLSTM
 from spacy_srl.layers.embed import WordEmbed
 from spacy_srl.layers.syntax_embed import SyntaxEmbed
+from spacy_srl.loading import load_pipeline
 from spacy_srl.pairs import Rules
 from spacy_srl.records import get_propositions, set_propositions
 from spacy_srl.stages.labeler import gold_roles
@@ -191,7 +192,9 @@ def test_an_ensemble_outvotes_a_wrong_member(tmp_path):
     for members, is_right in ("wrong right right", True), ("right wrong wrong", False):
         ensemble.initialize(list, pipelines=[tmp_path / name for name in members.split()])
         nlp.to_disk(tmp_path / "ensemble")
-        score = spacy.load(tmp_path / "ensemble").evaluate(examples)["srl_head_f"]
+        loaded = load_pipeline(tmp_path / "ensemble")
+        assert loaded.pipe_names == ["srl_ensemble"]
+        score = loaded.evaluate(examples)["srl_head_f"]
         assert score == 1 if is_right else score < 0.3
     assert labelled(nlp, examples[:1])[0][0].score == 1
     for doc in parsed(examples[0].reference, marked=False), nlp.make_doc(""):

@@ -41,7 +41,11 @@ class PredicateStage(Stage):
         """Find the predicates of these kinds."""
         chance = to_host(sigmoid(self.layer("detector").predict(batch)))[:, 0]
         tokens = (chance >= max(0.5, threshold)).nonzero()[0]
-        tokens = tokens[[kind in kinds for kind in self.kinds(batch, tokens).tolist()]]
+        words = map(batch.strings.__getitem__, batch.columns["ORTH"][tokens].tolist())
+        # In a foreign script every word is unknown, and the detector can only guess.
+        readable = map(batch.inventory.lexicon.knows_script, words)
+        found = zip(self.kinds(batch, tokens).tolist(), readable)
+        tokens = tokens[[kind in kinds and is_readable for kind, is_readable in found]]
         batch.predicates = Predicates.at(tokens)
         batch.predicates.score = chance[tokens]
 
