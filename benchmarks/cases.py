@@ -171,8 +171,8 @@ def configs(bench):
         train, dev = (
             list(c(nlp)) for c in resolve_dot_names(config, ["corpora.train", "corpora.dev"])
         )
-        nlp.initialize(lambda train=train: train)
         optimizer = registry.resolve({"optimizer": settings["optimizer"]})["optimizer"]
+        nlp.initialize(lambda train=train: train, sgd=optimizer)
         batches = list(islice(minibatch_by_words(train, 1500), 4 if name == "transformer" else 40))
 
         def update(batch, nlp=nlp, optimizer=optimizer, settings=settings):

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from os.path import commonprefix
 from typing import Any
@@ -36,6 +36,10 @@ def _script(character: str) -> str:
     return unicodedata.name(character, "").partition(" ")[0]
 
 
+def _add(table: dict[str, Sequence[str]], key: str, value: str) -> None:
+    table[key] = tuple(dict.fromkeys([*table.get(key, ()), value]))
+
+
 class Lexicon:
     """
     aliases: lemma -> roleset -> how they pair: the alias's parts of speech and its particles.
@@ -50,8 +54,8 @@ class Lexicon:
 
     def __init__(self, data: Mapping[str, Any] | None = None) -> None:
         self.aliases: dict[str, dict[str, list[str]]]
-        self.words: dict[str, list[str]]
-        self.lemmas: dict[str, list[str]]
+        self.words: dict[str, Sequence[str]]
+        self.lemmas: dict[str, Sequence[str]]
         self.endings: dict[str, list]
         self.roles: dict[str, list[str]]
         for name in self.FIELDS:
@@ -80,12 +84,10 @@ class Lexicon:
             word, lemma = plain(word).lower(), lemma.lower()
             if not lemma and roleset in self._pairings(word, ""):
                 continue
-            if roleset not in self.words.setdefault(word, []):
-                self.words[word].append(roleset)
+            _add(self.words, word, roleset)
             if lemma:
                 self.aliases.setdefault(lemma, {}).setdefault(roleset, ["", ""])
-                if lemma not in self.lemmas.setdefault(word, []):
-                    self.lemmas[word].append(lemma)
+                _add(self.lemmas, word, lemma)
         self.senses.cache_clear()
         vars(self).pop("_scripts", None)
 

@@ -25,7 +25,8 @@ ROOT = Path(__file__).parents[1]
 FRAME_FILE = """<frameset><predicate><roleset id="nudge.04" name="push a little">
 <aliases><alias pos="v">nudged</alias></aliases><roles><role n="0" f="PAG" descr="pusher"/></roles>
 <example><text>Cats nudged it</text><propbank><rel relloc="1">nudged</rel>
-<arg type="ARG0" start="0" end="0">Cats</arg></propbank></example></roleset></predicate></frameset>"""
+<arg type="ARG0" start="0" end="0">Cats</arg></propbank></example>
+</roleset></predicate></frameset>"""
 
 
 def spacy_command(folder, *args):

@@ -40,11 +40,12 @@ class Scan:
         h = c = zeros(W, 2, self.steps[0].stop, width)
         saved = []
         for at in self.steps:
-            n = at.stop - at.start
+            if (n := at.stop - at.start) < h.shape[1]:
+                h, c = h[:, :n], c[:, :n]
             Z = inputs.take(source[:, at], axis=0)
             if at.start:
-                Z += h[:, :n] @ W
-            h, c = step(Z, c[:, :n])
+                Z += h @ W
+            h, c = step(Z, c)
             H[:, at] = h
             if is_train:
                 saved.append((Z, c))

@@ -51,7 +51,8 @@ def load(model: Model, data: bytes, origin: str) -> Inventory:
             f"The SRL weights in {origin} have format {version!r}, and this spacy_srl reads "
             f"format {FORMAT_VERSION}. Upgrade spacy_srl."
         )
-    body = srsly.msgpack_loads(stored.pop("body"))
+    # Tuples, since the lexicon as lists would set off a full garbage collection.
+    body = srsly.msgpack_loads(stored.pop("body"), use_list=False)
     state = body["model"]
     try:
         _check_layers(model, state)

@@ -41,7 +41,7 @@ class Sentences(Stage):
         bare = Batch(
             batch.strings, batch.inventory, {"ORTH": batch.columns["ORTH"]}, sizes, batch.heads
         )
-        read = bare.take(low, high - low)
+        read = bare if len(starts) == len(first) else bare.take(low, high - low)
         rows = np.arange(len(batch)) + (read.starts - low).repeat(lengths)
         vectors, backprop_encoder = self.layer("encoder")(read, is_train)
         scores, backprop_output = self.layer("output")(vectors, is_train)
