@@ -173,7 +173,9 @@ def configs(bench):
         )
         optimizer = registry.resolve({"optimizer": settings["optimizer"]})["optimizer"]
         nlp.initialize(lambda train=train: train, sgd=optimizer)
-        batches = list(islice(minibatch_by_words(train, 1500), 4 if name == "transformer" else 40))
+        size = settings["batcher"]["size"]
+        count = (10_000 if name == "transformer" else 60_000) // size
+        batches = list(islice(minibatch_by_words(train, size), count))
 
         def update(batch, nlp=nlp, optimizer=optimizer, settings=settings):
             annotates = settings["annotating_components"]
