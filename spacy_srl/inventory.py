@@ -63,7 +63,7 @@ class Inventory:
         self.vocabulary = Labels(data.get("vocabulary", ()))
         self.classes: bytes = data.get("classes", b"")
         self.lexicon = Lexicon(data.get("lexicon"))
-        self.word_features = lru_cache(maxsize=2**16)(self._word_features)
+        self.word_features = lru_cache(maxsize=2**15)(self._word_features)
 
     def to_dict(self) -> dict[str, Any]:
         return {

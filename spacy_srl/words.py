@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from zlib import crc32
 
 _PENN = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
@@ -35,7 +34,6 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text.translate(_PLAIN))
 
 
-@lru_cache(maxsize=2**16)
 def spelling(text: str) -> tuple[str, tuple[int, ...]]:
     """A word's vocabulary entry, and hashes of that entry, its shape, prefixes and suffixes."""
     text = plain(text)
