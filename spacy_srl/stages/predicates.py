@@ -41,7 +41,7 @@ class PredicateStage(Stage):
         """Find the predicates of these kinds."""
         chance = to_host(sigmoid(self.layer("detector").predict(batch)))[:, 0]
         tokens = (chance >= max(0.5, threshold)).nonzero()[0]
-        words = map(batch.strings.__getitem__, batch.columns["ORTH"][tokens].tolist())
+        words: list = [batch.strings[key] for key in batch.columns["ORTH"][tokens].tolist()]
         # In a foreign script every word is unknown, and the detector can only guess.
         readable = map(batch.inventory.lexicon.knows_script, words)
         found = zip(self.kinds(batch, tokens).tolist(), readable)
