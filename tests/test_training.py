@@ -11,6 +11,7 @@ from toy import small_model, summary, toy_examples, toy_pipeline
 from spacy_srl.documents import read_gold
 from spacy_srl.lexicon import Lexicon
 from spacy_srl.pipeline import weights
+from spacy_srl.pipeline.scorer import score
 from spacy_srl.records import Arg, Proposition, mark_partial, set_propositions
 
 TEXT = "A nurse lifted up a crate and smiled. The door was painted on Friday."
@@ -167,3 +168,8 @@ def test_the_lexicon_reaches_aliases_through_learned_endings():
         "zapped": ["zap.01"],
         "zorp": ["zorp.01"],
     }
+
+
+def test_finding_no_predicate_scores_zero_for_senses(trained):
+    """`spacy train` drops a score for the whole run if it is None once."""
+    assert score(toy_examples(trained.vocab))["srl_sense_acc"] == 0

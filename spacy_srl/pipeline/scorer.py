@@ -40,11 +40,13 @@ def score(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
     """
     predicates, senses, unlabeled = Counts(), Counts(), Counts()
     spans, heads = RoleCounts(), RoleCounts()
+    has_senses = False
     for example in examples:
         gold = _Answers(example.reference)
         found = _Answers(example.predicted, gold.senses if is_partial(example.reference) else None)
         predicates.add(gold.senses.keys(), found.senses.keys())
         known = {(at, roleset) for at, roleset in gold.senses.items() if roleset}
+        has_senses |= bool(known)
         senses.add({sense for sense in known if sense[0] in found.senses}, found.senses.items())
         if gold.has_spans:
             spans.add(gold.spans, found.spans)
@@ -56,7 +58,7 @@ def score(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         scores |= {f"srl_{name}_{k}": v if counts.gold else None for k, v in _prf(counts).items()}
     by_role = (spans if spans.total.gold else heads).by_role
     return scores | {
-        "srl_sense_acc": senses.recall if senses.gold else None,
+        "srl_sense_acc": senses.recall if has_senses else None,
         "srl_unlabeled_f": unlabeled.f1 if unlabeled.gold else None,
         "srl_per_role": {role: _prf(by_role[role]) for role in sorted(by_role)} or None,
     }
