@@ -52,9 +52,11 @@ def pipeline(bench):
 
 def processes(bench):
     lines, words = bench.inputs["large"]
-    for count in 1, 2:
-        docs = bundled().pipe(lines, n_process=count)
-        bench.time(f"nlp.pipe, n_process={count}", words, exhaust, docs)
+    joined = ["\n\n".join(group) for group in spacy.util.minibatch(lines, 40)]
+    for name, texts, size in ("40 lines a Doc", joined, 10), ("a line a Doc", lines, 1000):
+        for count in 1, 2:
+            docs = bundled().pipe(texts, n_process=count, batch_size=size)
+            bench.time(f"nlp.pipe, n_process={count}, {name}", words, exhaust, docs)
 
 
 def long_document(bench):
