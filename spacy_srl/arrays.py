@@ -77,9 +77,6 @@ def objects(values: Sequence[Any]) -> np.ndarray:
 class Table:
     """Base of dataclasses whose fields are arrays of one length."""
 
-    def columns(self) -> dict[str, np.ndarray]:
-        return vars(self)
-
     def __len__(self) -> int:
         return len(next(iter(vars(self).values())))
 
