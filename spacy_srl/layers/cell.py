@@ -5,30 +5,38 @@
 It costs three quarters of the usual cell.
 """
 
+import numpy as np
 from thinc.api import get_array_module
 
 from ..arrays import Array
 
+# NumPy takes longer to convert a Python float than to apply it to one sentence's gates.
+_HALF = np.float32(0.5)
+
+
+def by_gate(Z: Array) -> Array:
+    """A (3, ..., width) view of a contiguous (..., 3 * width) array."""
+    n = Z.ndim - 1
+    return Z.reshape(*Z.shape[:n], 3, -1).transpose(n, *range(n), n + 1)
+
 
 def step(Z: Array, before: Array) -> tuple[Array, Array]:
-    """Z: (..., 3 * width) in which the gates replace their inputs. Returns (h, c)."""
-    xp, width = get_array_module(Z), Z.shape[-1] // 3
-    gates, g = Z[..., : 2 * width], Z[..., 2 * width :]
+    """Z: (3, ..., width) in which the gates replace their inputs. Returns (h, c)."""
+    xp, gates, g = get_array_module(Z), Z[:2], Z[2]
     xp.tanh(gates, out=gates)
-    gates += 1
-    gates *= 0.5
+    gates *= _HALF
+    gates += _HALF
     c = before - g
-    c *= gates[..., :width]
+    c *= gates[0]
     c += g
     h = xp.tanh(c)
-    h *= gates[..., width:]
+    h *= gates[1]
     return h, c
 
 
 def step_back(Z: Array, c: Array, dh: Array, dc: Array) -> tuple[Array, Array]:
-    """From the gradients of h and c to those of the inputs and of the memory before."""
-    xp, width = get_array_module(Z), Z.shape[-1] // 3
-    f, o, g = Z[..., :width], Z[..., width : 2 * width], Z[..., 2 * width :]
+    """From the gradients of h and c to those of the (..., 3 * width) inputs and the last memory."""
+    xp, f, o, g = get_array_module(Z), Z[0], Z[1], Z[2]
     t, dt = xp.tanh(c), dh * o
     dc = dc + dt * (1 - t * t)
     dg = dc * (1 - f)

@@ -6,7 +6,7 @@ from thinc.api import Model, glorot_uniform_init
 
 from ..arrays import Array
 from ..pairs import Pairs
-from .cell import step, step_back
+from .cell import by_gate, step, step_back
 from .functions import add_rows, beside, gather, zeros
 from .join import Join, Source, init_join
 
@@ -37,16 +37,17 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
     # The last row stays zero: the state before the first step.
     H, C = (zeros(W, len(paths) + 1, len(W)) for _ in range(2))
     parent, levels = beside(W, paths.parent % len(H)), paths.levels()
+    gates = by_gate(Z)
     for level in levels:
         if level.start:
             Z[level] += gather(H, parent[level]) @ W
-        H[level], C[level] = step(Z[level], gather(C, parent[level]))
+        H[level], C[level] = step(gates[:, level], gather(C, parent[level]))
 
     def backprop(dY: Array) -> None:
         dH, dC, dZ = zeros(W, *H.shape), zeros(W, *C.shape), zeros(W, *Z.shape)
         dH[:-1] = dY
         for level in reversed(levels):
-            dZ[level], dc = step_back(Z[level], C[level], dH[level], dC[level])
+            dZ[level], dc = step_back(gates[:, level], C[level], dH[level], dC[level])
             if level.start:
                 add_rows(dC, parent[level], dc)
                 add_rows(dH, parent[level], dZ[level] @ W.T)

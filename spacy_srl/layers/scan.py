@@ -34,17 +34,19 @@ class Scan:
         """
         xp, (_, width, size) = get_array_module(W), W.shape
         direction = np.array([[0], [1]])
-        source = beside(W, 2 * (self.tokens if rows is None else rows[self.tokens]) + direction)
-        inputs = inputs.reshape(-1, size)
+        source = 2 * (self.tokens if rows is None else rows[self.tokens]) + direction
+        # Each gate is gathered into a block of its own, since NumPy is slow on strided arrays.
+        source = beside(W, 3 * source + np.arange(3)[:, None, None])
+        inputs = inputs.reshape(-1, width)
         H = xp.empty((2, len(self.places), width), dtype=W.dtype)
         h = c = zeros(W, 2, self.steps[0].stop, width)
         saved = []
         for at in self.steps:
             if (n := at.stop - at.start) < h.shape[1]:
                 h, c = h[:, :n], c[:, :n]
-            Z = inputs.take(source[:, at], axis=0)
+            Z = inputs.take(source[:, :, at], axis=0)
             if at.start:
-                Z += h @ W
+                Z += (h @ W).reshape(2, n, 3, width).transpose(2, 0, 1, 3)
             h, c = step(Z, c)
             H[:, at] = h
             if is_train:
