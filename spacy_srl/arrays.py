@@ -1,6 +1,6 @@
 """Index arithmetic on flat arrays. Indices always live on the host, as int64."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
@@ -9,9 +9,12 @@ import numpy as np
 # A NumPy or a CuPy array, as the model's ops decide.
 Array = Any
 TableT = TypeVar("TableT", bound="Table")
+ValueT = TypeVar("ValueT", bound=Hashable)
 
 _DISTANCE_EDGES = np.array([-20, -12, -7, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 8, 13, 21])
 N_DISTANCES = len(_DISTANCE_EDGES) + 1
+_FAR = 21
+_BUCKETS = _DISTANCE_EDGES.searchsorted(np.arange(-_FAR, _FAR + 1), side="right")
 
 
 def offsets(lengths: np.ndarray) -> np.ndarray:
@@ -57,6 +60,13 @@ def lookup(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.where(keys[found] == wanted, found, -1)
 
 
+def distinct(values: Iterable[ValueT]) -> tuple[list[ValueT], np.ndarray]:
+    """The different values in order of appearance, and each value's position among them."""
+    seen: dict[ValueT, int] = {}
+    positions = [seen.setdefault(value, len(seen)) for value in values]
+    return list(seen), np.array(positions, dtype=np.int64)
+
+
 def best_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The position of the highest value of each group, by group. The first wins a tie."""
     order = np.lexsort((-values, groups))
@@ -65,7 +75,7 @@ def best_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 def distance_bucket(distance: np.ndarray) -> np.ndarray:
     """A signed distance as one of `N_DISTANCES` classes, which widen away from 0."""
-    return _DISTANCE_EDGES.searchsorted(distance, side="right")
+    return _BUCKETS.take(distance + _FAR, mode="clip")
 
 
 def objects(values: Sequence[Any]) -> np.ndarray:

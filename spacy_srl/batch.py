@@ -56,7 +56,7 @@ class Arguments(Table):
 @dataclass
 class Batch:
     """
-    columns: (rows,) arrays. Upper-case names are spaCy attributes, as string hashes, with 0
+    columns: (rows,) arrays. Upper-case names are spaCy attributes, with strings as hashes and 0
         for unknown. The others:
         document, index: the Doc's number in `docs` and the token's index in it
         unsplit: the Doc has no sentence boundaries
@@ -104,9 +104,7 @@ class Batch:
     def words(self) -> tuple[np.ndarray, np.ndarray]:
         """(features, distinct words) as `Inventory.word_features`, and each token's word."""
         keys, word = np.unique(self.columns["ORTH"], return_inverse=True)
-        texts = map(self.strings.__getitem__, keys.tolist())
-        found = b"".join(map(self.inventory.word_features, texts))
-        return np.frombuffer(found, dtype=np.int64).reshape(len(keys), -1).T, word
+        return self.inventory.word_features(keys, self.strings), word
 
     def label_name(self, column: str, key: int) -> str:
         """The text of a tag or relation. A predicted one need not be among the Docs' strings."""

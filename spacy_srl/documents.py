@@ -1,15 +1,24 @@
 """Docs into a batch at the start, and frames out of it at the end."""
 
 from collections.abc import Sequence
+from itertools import islice, pairwise
 
 import numpy as np
+from spacy.attrs import IDS
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from .arrays import Array, changes, objects, offsets, ragged, runs
 from .batch import Arguments, Batch, Predicates
 from .inventory import Inventory
-from .records import Proposition, get_propositions, is_partial, marked_predicates
+from .records import (
+    Proposition,
+    Records,
+    get_propositions,
+    is_partial,
+    make_records,
+    marked_predicates,
+)
 
 SYNTAX = ("LEMMA", "POS", "TAG", "MORPH", "DEP")
 
@@ -19,8 +28,9 @@ def read_docs(docs: Sequence[Doc], inventory: Inventory, *, syntax: bool) -> Bat
 
     A Doc without sentence boundaries is one sentence, and marked as unsplit.
     """
-    names: list = ["IS_SPACE", "SENT_START", "ORTH", *([*SYNTAX, "HEAD"] if syntax else [])]
-    table = np.concatenate([doc.to_array(names) for doc in docs])
+    names = ["IS_SPACE", "SENT_START", "ORTH", "IDX", "LENGTH", *[*SYNTAX, "HEAD"] * syntax]
+    attributes: list = [IDS[name] for name in names]
+    table = np.concatenate([doc.to_array(attributes) for doc in docs])
     document, index = ragged(0, np.array([len(doc) for doc in docs]))
     is_space = table[:, 0] != 0
     kept = (~is_space).nonzero()[0]
@@ -157,30 +167,34 @@ def _with_syntax(doc: Doc, table: Array) -> Doc:
     return doc.from_array([*SYNTAX, "HEAD"], table).from_array(["SENT_START"], starts)
 
 
-def write_frames(batch: Batch) -> list[list[Proposition]]:
-    """The batch's frames, as each Doc's propositions."""
-    index, predicates, args = batch.columns["index"], batch.predicates, batch.arguments
-    listed = list(
-        zip(
-            args.role.tolist(),
-            index[args.start].tolist(),
-            (index[args.end - 1] + 1).tolist(),
-            index[args.head].tolist(),
-            args.score.astype(float).round(4).tolist(),
-        )
-    )
+def write_frames(batch: Batch) -> list[Records]:
+    """The batch's frames, as each Doc's records.
+
+    The only containers that this makes are tuples of plain values, which the garbage collector
+    soon stops tracking. Lists or named tuples would set off a full collection every few groups.
+    """
+    predicates, args, token = batch.predicates, batch.arguments, batch.predicates.token
+    starts, lengths = (batch.columns[name].astype(np.int64) for name in ("IDX", "LENGTH"))
+    ends, at = starts + lengths, starts[token]
+    places = np.array([starts[args.start], ends[args.end - 1], starts[args.head]])
+    places -= at[args.predicate]
+    listed = tuple(zip(args.role.tolist(), *places.tolist(), _rounded(args.score)))
     bounds = args.predicate.searchsorted(np.arange(len(predicates) + 1)).tolist()
-    sentence = batch.sentence[predicates.token]
+    sentence = batch.sentence[token]
     first = batch.starts[sentence]
-    rows = zip(
-        index[predicates.token].tolist(),
+    records = make_records(
+        at.tolist(),
+        map(batch.strings.__getitem__, batch.columns["ORTH"][token].tolist()),
         predicates.roleset.tolist(),
-        [listed[start:end] for start, end in zip(bounds, bounds[1:])],
-        zip(index[first].tolist(), (index[first + batch.lengths[sentence] - 1] + 1).tolist()),
         predicates.kind.tolist(),
-        predicates.score.astype(float).round(4).tolist(),
+        _rounded(predicates.score),
+        (starts[first] - at).tolist(),
+        (ends[first + batch.lengths[sentence] - 1] - at).tolist(),
+        [listed[start:end] for start, end in pairwise(bounds)],
     )
-    found = list(map(Proposition._make, rows))
-    document = batch.columns["document"][predicates.token]
-    bounds = document.searchsorted(np.arange(len(batch.docs) + 1)).tolist()
-    return [found[start:end] for start, end in zip(bounds, bounds[1:])]
+    counts = np.bincount(batch.columns["document"][token], minlength=len(batch.docs))
+    return [dict(islice(records, count)) for count in counts.tolist()]
+
+
+def _rounded(scores: np.ndarray) -> list[float]:
+    return scores.astype(float).round(4).tolist()

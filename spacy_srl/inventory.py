@@ -3,11 +3,11 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from spacy.strings import get_string_id
+from spacy.strings import StringStore, get_string_id
 
 from .arrays import objects
 from .lexicon import Lexicon
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .batch import Arguments, Batch
 
 COLUMNS = ("POS", "TAG", "DEP")
+# The features of so many words are remembered, in about 12 MB.
+_REMEMBERED = 2**16
 
 
 class Labels:
@@ -63,7 +65,7 @@ class Inventory:
         self.vocabulary = Labels(data.get("vocabulary", ()))
         self.classes: bytes = data.get("classes", b"")
         self.lexicon = Lexicon(data.get("lexicon"))
-        self.word_features = lru_cache(maxsize=2**15)(self._word_features)
+        self._words: dict[int, bytes] = {}
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -78,12 +80,20 @@ class Inventory:
     def __reduce__(self) -> tuple:
         return Inventory, (self.to_dict(),)
 
-    def _word_features(self, text: str) -> bytes:
-        """The word's vocabulary number, its spelling's hashes and its class, as int64."""
-        word, hashes = spelling(text)
+    def word_features(self, keys: np.ndarray, strings: StringStore) -> np.ndarray:
+        """(features, words): the vocabulary number, the spelling's hashes and the class."""
+        if len(self._words) > _REMEMBERED:
+            self._words.clear()
+        known = self._words.get
+        found = b"".join([known(key) or self._read(key, strings) for key in keys.tolist()])
+        return np.frombuffer(found, dtype=np.int64).reshape(len(keys), -1).T
+
+    def _read(self, key: int, strings: StringStore) -> bytes:
+        word, hashes = spelling(strings[key])
         number = self.vocabulary.index.get(word, 0)
         word_class = self.classes[number] if number else self.lexicon.word_class(word)
-        return array("q", (number, *hashes, word_class)).tobytes()
+        found = self._words[key] = array("q", (number, *hashes, word_class)).tobytes()
+        return found
 
 
 def annotated_predicates(gold: "Batch") -> set[tuple[str, str, str]]:

@@ -7,11 +7,13 @@ and retokenizing. Format 1:
     (1, word, roleset, kind, score, sentence start, sentence end,
      ((role, start, end, head, score), ...))
 
-Code reads and writes records as `Proposition`s, which count in tokens.
+Components write records straight from arrays. Other code reads and writes them as
+`Proposition`s, which count in tokens.
 """
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -26,6 +28,9 @@ PARTICLE_ROLES = ("V", "C-V")
 RECORD = "srl_record"
 MARK = "srl_given"
 PARTIAL = "srl_partial"
+
+# A Doc's records, by their keys in `user_data`.
+Records = dict[tuple, tuple]
 
 # What views have derived from a Doc's records. Writing records drops it.
 derived: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()
@@ -56,34 +61,36 @@ class Proposition(NamedTuple):
     score: float = 1.0
 
 
+def make_records(offsets: Iterable[int], *fields: Iterable) -> Iterator[tuple[tuple, tuple]]:
+    """Items for `user_data`, from the predicates' offsets and a column for each later field."""
+    keys = zip(repeat("._."), repeat(RECORD), offsets, repeat(None))
+    return zip(keys, zip(repeat(FORMAT_VERSION), *fields))
+
+
+def set_records(doc: Doc, records: Records) -> None:
+    """Replace the Doc's frames."""
+    _replace(doc, RECORD, records)
+
+
 def set_propositions(doc: Doc, propositions: Iterable[Proposition]) -> None:
     """Replace the Doc's frames."""
     starts, ends = _offsets(doc)
-    records = {}
+    rows = []
     for predicate, roleset, args, (first, last), kind, score in propositions:
         at = starts[predicate]
-        records["._.", RECORD, at, None] = (
-            FORMAT_VERSION,
-            doc[predicate].text,
-            roleset,
-            kind,
-            score,
-            starts[first] - at,
-            ends[last - 1] - at,
-            tuple(
-                [
-                    (
-                        role,
-                        None if start is None else starts[start] - at,
-                        None if end is None else ends[end - 1] - at,
-                        None if head is None else starts[head] - at,
-                        confidence,
-                    )
-                    for role, start, end, head, confidence in args
-                ]
-            ),
-        )
-    _replace(doc, RECORD, records)
+        stored_args = [
+            (
+                role,
+                None if start is None else starts[start] - at,
+                None if end is None else ends[end - 1] - at,
+                None if head is None else starts[head] - at,
+                confidence,
+            )
+            for role, start, end, head, confidence in args
+        ]
+        sentence = starts[first] - at, ends[last - 1] - at
+        rows.append((at, doc[predicate].text, roleset, kind, score, *sentence, tuple(stored_args)))
+    set_records(doc, dict(make_records(*zip(*rows))) if rows else {})
 
 
 def get_propositions(doc: Doc) -> list[Proposition]:
@@ -171,10 +178,12 @@ def _stored(doc: Doc, name: str) -> list[tuple[int, Any]]:
 
 def _replace(doc: Doc, name: str, values: dict) -> None:
     data: dict = doc.user_data
-    for key in list(_keys(data, name)):
-        del data[key]
+    if data:
+        for key in list(_keys(data, name)):
+            del data[key]
     data.update(values)
-    derived.pop(doc, None)
+    if derived:
+        derived.pop(doc, None)
 
 
 def _locate(doc: Doc, starts: list[int], at: int, word: str) -> int | None:

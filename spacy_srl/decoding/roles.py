@@ -14,7 +14,7 @@ def best_roles(scores: np.ndarray, predicate: np.ndarray, unique: np.ndarray) ->
     scores, candidates = scores.copy(), np.arange(len(scores))
     roles = scores.argmax(axis=1)
     while True:
-        limited = candidates[unique[roles]]
+        limited = candidates[unique[roles[candidates]]]
         slots = predicate[limited] * scores.shape[1] + roles[limited]
         winners = best_in_group(slots, scores[limited, roles[limited]])
         if len(winners) == len(limited):
@@ -22,3 +22,5 @@ def best_roles(scores: np.ndarray, predicate: np.ndarray, unique: np.ndarray) ->
         losers = np.delete(limited, winners)
         scores[losers, roles[losers]] = -np.inf
         roles[losers] = scores[losers].argmax(axis=1)
+        contested = np.bincount(predicate[losers], minlength=predicate.max() + 1)
+        candidates = contested[predicate].nonzero()[0]

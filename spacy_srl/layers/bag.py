@@ -23,7 +23,7 @@ def init_bag(model: Model, rows: int, nO: int | None = None, *, scale: float = 0
 
 def forward(model: Model, ids: np.ndarray, is_train: bool) -> tuple[Array, Callable]:
     E = model.get_param("E")
-    ids = beside(E, ids % len(E))
+    ids = beside(E, ids) % len(E)
     Y = gather(E, ids).sum(axis=0)
 
     def backprop(dY: Array) -> None:

@@ -82,13 +82,9 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
 
     row, reach, token, features = _choices(pairs)
     widest = int(reach.max()) + 1
-    indices = (
-        row,
-        2 * token + (row & 1),
-        row * widest + reach,
-        features + row * asked.shape[1] + width,
-    )
-    row, key, slots, cells = (beside(keys, index) for index in indices)
+    row, reach, token, features = (beside(keys, index) for index in (row, reach, token, features))
+    key, slots = 2 * token + (row & 1), row * widest + reach
+    cells = features + (row * asked.shape[1] + width)
     Q, K = gather(model.ops.xp.ascontiguousarray(asked[:, :width]), row), gather(keys, key)
     scores = model.ops.xp.full(len(asked) * widest, IMPOSSIBLE, dtype=keys.dtype)
     scores[slots] = row_dots(Q, K) + asked.take(cells).sum(axis=0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array
+from ..arrays import Array, distinct
 from ..pairs import Pairs
 from .bag import Bag, init_bag
 
@@ -21,5 +21,6 @@ def init(model: Model, X: Pairs, Y: None = None) -> None:
 
 def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
     batch = pairs.batch
-    features = list(map(batch.inventory.lexicon.features, batch.predicates.roleset.tolist()))
-    return model.layers[0](np.array(features).T, is_train)
+    rolesets, roleset = distinct(batch.predicates.roleset.tolist())
+    features = np.array(list(map(batch.inventory.lexicon.features, rolesets)))
+    return model.layers[0](features.T[:, roleset], is_train)

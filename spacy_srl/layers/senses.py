@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, objects, offsets, ragged
+from ..arrays import Array, distinct, objects, offsets, ragged
 from ..batch import Batch
 from .bag import Bag, init_bag
 from .dense import Dense, init_dense
@@ -35,9 +35,8 @@ class Senses:
         columns = [
             batch.columns[k][token].tolist() for k in ("ORTH", "LEMMA") if k in batch.columns
         ]
-        words: dict[tuple, int] = {}
-        word = np.array([words.setdefault(key, len(words)) for key in zip(*columns)])
-        found = [batch.inventory.lexicon.senses(*[strings[k] for k in key]) for key in words]
+        words, word = distinct(zip(*columns))
+        found = [batch.inventory.lexicon.senses(*map(strings.__getitem__, key)) for key in words]
         counts = np.array([len(rolesets) for rolesets, _ in found])
         hashes = np.concatenate([features for _, features in found]).T
         return cls(
@@ -57,7 +56,7 @@ class Senses:
         token = batch.predicates.token[self.predicate[phrasal]]
         left = (batch.starts + batch.lengths)[batch.sentence[token]] - token - 1
         owner, other = ragged(token + 1, np.minimum(left, _PARTICLE_REACH))
-        found = features[1, word[other]] == wanted[phrasal[owner]]
+        found = (features[1, word][other] == wanted[phrasal][owner]).nonzero()[0]
         owner, other = owner[found], other[found]
         place = np.where(other == token[owner] + 1, 4, 2 + (batch.heads[other] == token[owner]))
         places = (wanted != 0).astype(np.int64)

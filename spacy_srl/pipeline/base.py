@@ -22,7 +22,7 @@ from ..documents import read_docs, read_gold
 from ..inventory import Inventory, collect
 from ..layers.embed import set_word_vectors
 from ..layers.study import studies
-from ..records import PARTICLE_ROLES, get_propositions, set_propositions
+from ..records import PARTICLE_ROLES, get_propositions, set_records
 from ..stages.base import Losses
 from ..stages.sequence import CHUNK_WORDS, Stages
 from . import weights
@@ -81,8 +81,8 @@ class StagePipe(TrainablePipe):
         return read_docs(docs, self.inventory, syntax=self.model.reads_syntax)
 
     def set_annotations(self, docs: Iterable[Doc], frames: Any) -> None:
-        for doc, propositions in zip(docs, frames):
-            set_propositions(doc, propositions)
+        for doc, records in zip(docs, frames):
+            set_records(doc, records)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         if multiprocessing.parent_process() is not None:

@@ -12,7 +12,7 @@ from thinc.api import Model
 
 from ..batch import Batch
 from ..documents import read_gold, read_marks, write_frames
-from ..records import KINDS, Proposition
+from ..records import KINDS, Records
 from ..stages.sequence import Options
 from .base import StagePipe
 
@@ -52,7 +52,7 @@ class FrameFinder(StagePipe):
             read_marks(batch)
         return self.model.label(batch, options)
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Proposition]]:
+    def predict(self, docs: Iterable[Doc]) -> list[Records]:
         docs = list(docs)
         options = Options(self.predicates == "detect", self.kinds, self.threshold)
         return write_frames(self.label(docs, options)) if docs else []

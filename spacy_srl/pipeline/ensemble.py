@@ -19,7 +19,7 @@ from ..batch import Arguments, Batch, Predicates
 from ..decoding.roles import best_roles
 from ..documents import read_frames, write_frames
 from ..loading import srl_components
-from ..records import KINDS, Proposition, get_propositions, set_propositions
+from ..records import KINDS, Records, get_propositions, set_records
 from ..stages.arguments import on_subtrees
 
 
@@ -85,11 +85,11 @@ class Ensemble(Pipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         for docs in minibatch(stream, batch_size):
-            for doc, propositions in zip(docs, self.predict(docs)):
-                set_propositions(doc, propositions)
+            for doc, records in zip(docs, self.predict(docs)):
+                set_records(doc, records)
             yield from docs
 
-    def predict(self, docs: Sequence[Doc]) -> list[list[Proposition]]:
+    def predict(self, docs: Sequence[Doc]) -> list[Records]:
         labeler = self._labelers()[0]
         batch = labeler.read(docs)
         votes = []

@@ -10,7 +10,7 @@ from thinc.api import Model
 from ..batch import Batch
 from ..documents import read_frames, write_frames
 from ..inventory import Labels
-from ..records import Proposition, get_propositions, marked_predicates, set_propositions
+from ..records import Proposition, Records, get_propositions, marked_predicates, set_records
 from ..stages.base import Losses
 from ..stages.sequence import Options
 from .base import StagePipe
@@ -43,8 +43,8 @@ class PredicateFinder(FrameFinder):
         return ()
 
     def set_annotations(self, docs: Iterable[Doc], frames: Any) -> None:
-        for doc, propositions in zip(docs, frames):
-            set_propositions(doc, propositions)
+        for doc, records in zip(docs, frames):
+            set_records(doc, records)
             hand_over(doc, "predicates", {})
 
 
@@ -81,13 +81,13 @@ class ArgumentPipe(StagePipe):
             )
         return stage
 
-    def predict(self, docs: Iterable[Doc]) -> list[tuple[list[Proposition], Entry | None]]:
+    def predict(self, docs: Iterable[Doc]) -> list[tuple[Records, Entry | None]]:
         docs = list(docs)
         if not docs:
             return []
         batch = self.read(docs)
         if not len(batch):
-            return [([], {} if self.sends else None) for _ in docs]
+            return [({}, {} if self.sends else None) for _ in docs]
         relay = DocRelay(self.model, docs, self.source(docs, False), self.sends)
         predicates = list(map(_predicates, docs))
         if not (self.given or any(predicates) or any(map(entries, docs))):
@@ -100,8 +100,8 @@ class ArgumentPipe(StagePipe):
         return list(zip(frames, relay.by_doc()))
 
     def set_annotations(self, docs: Iterable[Doc], frames: Any) -> None:
-        for doc, (propositions, entry) in zip(docs, frames):
-            set_propositions(doc, propositions)
+        for doc, (records, entry) in zip(docs, frames):
+            set_records(doc, records)
             hand_over(doc, self.stage, entry)
 
     def learn(self, batch: Batch, gold: Batch) -> Losses:

@@ -24,17 +24,19 @@ class KindMap:
     _known: dict[tuple[int, int], str] = field(default_factory=dict)
 
     def __call__(self, batch: Batch, tokens: np.ndarray) -> np.ndarray:
-        keys = list(zip(*(batch.columns[name][tokens].tolist() for name in ("DEP", self.column))))
-        for key in set(keys).difference(self._known):
-            names = batch.label_name("DEP", key[0]), batch.label_name(self.column, key[1])
-            matches = (
-                kind
-                for patterns, name in zip((self.relations, self.tags), names)
-                for pattern, kind in patterns.items()
-                if fnmatchcase(name, pattern)
-            )
-            self._known[key] = next(matches, self.default)
-        return objects([self._known[key] for key in keys])
+        keys = zip(*(batch.columns[name][tokens].tolist() for name in ("DEP", self.column)))
+        return objects([self._known.get(key) or self._find(batch, key) for key in keys])
+
+    def _find(self, batch: Batch, key: tuple[int, int]) -> str:
+        names = batch.label_name("DEP", key[0]), batch.label_name(self.column, key[1])
+        matches = (
+            kind
+            for patterns, name in zip((self.relations, self.tags), names)
+            for pattern, kind in patterns.items()
+            if fnmatchcase(name, pattern)
+        )
+        self._known[key] = next(matches, self.default)
+        return self._known[key]
 
 
 def make_kinds(

@@ -1,11 +1,11 @@
 """Which words are predicates, and of which kind and sense."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, offsets
+from ..arrays import Array, distinct, offsets
 from ..batch import Batch, Predicates
 from ..inventory import annotated_predicates
 from ..layers.functions import (
@@ -41,11 +41,12 @@ class PredicateStage(Stage):
         """Find the predicates of these kinds."""
         chance = to_host(sigmoid(self.layer("detector").predict(batch)))[:, 0]
         tokens = (chance >= max(0.5, threshold)).nonzero()[0]
-        words: list = [batch.strings[key] for key in batch.columns["ORTH"][tokens].tolist()]
+        tokens = tokens[[kind in kinds for kind in self.kinds(batch, tokens).tolist()]]
+        keys, word = distinct(batch.columns["ORTH"][tokens].tolist())
+        words: Iterator = map(batch.strings.__getitem__, keys)
         # In a foreign script every word is unknown, and the detector can only guess.
-        readable = map(batch.inventory.lexicon.knows_script, words)
-        found = zip(self.kinds(batch, tokens).tolist(), readable)
-        tokens = tokens[[kind in kinds and is_readable for kind, is_readable in found]]
+        readable = np.fromiter(map(batch.inventory.lexicon.knows_script, words), dtype=bool)
+        tokens = tokens[readable[word]]
         batch.predicates = Predicates.at(tokens)
         batch.predicates.score = chance[tokens]
 
