@@ -95,6 +95,18 @@ def test_from_assets_to_a_package_and_a_student(tmp_path):
     teacher = "--vars.teacher", "training/srl/model-best"
     spacy_command(tmp_path, "project", "run", "distill", ".", *options, *teacher)
     assert json.loads((tmp_path / "metrics/student.json").read_text())["srl_span_f"] > 0.9
+    student = spacy.load(tmp_path / "training/student/model-best")
+    assert isinstance(student.resume_training(), Optimizer)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
+def test_what_a_config_saves_can_make_its_optimizer(path):
+    nlp, config = spacy.blank("en"), spacy.util.load_config(path)
+    nlp.config["training"].update(config.get("training", {}))
+    if block := nlp.config["training"]["before_to_disk"]:
+        nlp.config["system"].update(config["system"])
+        nlp = spacy.registry.resolve({"callback": block})["callback"](nlp)
+    assert isinstance(nlp.create_optimizer(), Optimizer)
 
 
 @pytest.fixture
@@ -137,7 +149,9 @@ def test_training_resumes_from_its_last_whole_checkpoint(tmp_path, corpus, monke
 def test_the_fine_tuning_config_starts_from_the_bundled_weights(tmp_path, corpus):
     paths = "--paths.train", corpus, "--paths.dev", corpus, "--training.max_steps", "1"
     spacy_command(tmp_path, "train", ROOT / "configs/finetune.cfg", "-o", "tuned", *paths)
-    frames = summary(spacy.load(tmp_path / "tuned/model-best")("Nobody bought it."))
+    nlp = spacy.load(tmp_path / "tuned/model-best")
+    assert isinstance(nlp.resume_training(), Optimizer)
+    frames = summary(nlp("Nobody bought it."))
     assert frames == [("bought", "buy.01", [("ARG0", "Nobody", "Nobody"), ("ARG1", "it", "it")])]
 
 

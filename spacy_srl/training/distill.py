@@ -26,6 +26,7 @@ from ..documents import read_gold
 from ..inventory import Inventory
 from ..layers.functions import to_host
 from . import team
+from .resume import spell_out_optimizer
 from .silver import SUFFIX, read_shard
 from .stream import Stream
 
@@ -163,7 +164,7 @@ class Student:
             if score > state["best"]:
                 state["best"] = score
                 self.nlp.meta["performance"] = {name: scores[name] for name in weights}
-                self.nlp.to_disk(self.plan.output / "model-best")
+                spell_out_optimizer(self.nlp).to_disk(self.plan.output / "model-best")
             self.save()
             words, loss, began = 0, 0.0, time.perf_counter()
 
