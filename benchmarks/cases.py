@@ -1,6 +1,8 @@
 """What the benchmark times, in groups."""
 
 import io
+import sys
+import time
 from collections import deque
 from importlib.util import find_spec
 from itertools import islice
@@ -13,7 +15,8 @@ from spacy.util import load_config, load_model_from_config, registry, resolve_do
 import spacy_srl
 from spacy_srl.formats import read_docs, write_docs
 
-CONFIGS = Path(__file__).parent.parent / "configs"
+ROOT = Path(__file__).parent.parent
+CONFIGS = ROOT / "configs"
 TIMED = "import spacy, sys, time; {}; t = time.perf_counter(); {}; print(time.perf_counter() - t)"
 
 
@@ -40,6 +43,8 @@ def start_up(bench):
 
 
 def pipeline(bench):
+    if bench.gpu_id >= 0:  # CuPy compiles kernels and fills its memory pool on first use
+        exhaust(bundled().pipe(bench.inputs["large"][0]))
     for size, (lines, words) in bench.inputs.items():
         bench.time(f"tokenizer alone, {size}", words, exhaust, spacy.blank("en").pipe(lines))
         nlp = bundled()
@@ -48,6 +53,21 @@ def pipeline(bench):
     bench.time("nlp.pipe, large, already tokenized", words, exhaust, nlp.pipe(docs))
     lines, words = bench.inputs["small"]
     bench.time("nlp(), a line a call", words, exhaust, map(bundled(), lines))
+
+
+def host(bench):
+    """What a GPU cannot speed up: `nlp.pipe` on the tests' mock of CuPy, less its arithmetic."""
+    sys.path.append(str(ROOT / "tests"))
+    from mock_gpu import mock_gpu
+
+    lines, words = bench.inputs["large"]
+    bench.time("tokenizer alone, large", words, exhaust, spacy.blank("en").pipe(lines))
+    with mock_gpu() as usage:
+        nlp = bundled()
+        start = time.perf_counter() - usage["seconds"]
+        exhaust(nlp.pipe(lines))
+        seconds = time.perf_counter() - usage["seconds"] - start
+    bench.report("nlp.pipe, large, the host's work alone", words, seconds)
 
 
 def processes(bench):
@@ -195,6 +215,7 @@ GROUPS = {
     for group in (
         start_up,
         pipeline,
+        host,
         processes,
         long_document,
         views,

@@ -52,6 +52,11 @@ class DeviceArray(NDArrayOperatorsMixin):
     def __init__(self, data):
         self.data = np.asarray(data)
 
+    def __del__(self):
+        start = perf_counter()
+        del self.data
+        usage["seconds"] += perf_counter() - start
+
     def get(self):
         usage.update({"downloads": 1, "downloaded bytes": self.data.nbytes})
         return self.data.copy()

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin
 from toy import summary
 
 from spacy_srl import mark_predicates
-from spacy_srl.records import KINDS
+from spacy_srl.records import KINDS, get_propositions, set_propositions
 from spacy_srl.stages.sequence import MAX_SENTENCE
 
 TEXT = "The old baker sold a cake to my sister on Sunday. She has eaten it."
@@ -128,6 +128,25 @@ def test_pipe_equals_one_call_at_a_time(nlp):
     alone = [summary(nlp(text)) for text in texts]
     assert [summary(doc) for doc in nlp.pipe(texts)] == alone
     assert [summary(doc) for doc in nlp.pipe(texts, n_process=2, batch_size=20)] == alone
+
+
+def test_the_component_stores_what_set_propositions_would(nlp):
+    texts = ["", f"\n  Zoë 🙂 gave up.\n\n{TEXT}", " ", "Oh.", TEXT.replace(" ", "  ")]
+    docs = list(nlp.pipe(texts))
+    assert [len(doc.user_data) for doc in docs] == [0, 3, 0, 0, 2]
+    for doc in docs:
+        again = nlp.make_doc(doc.text)
+        set_propositions(again, get_propositions(doc))
+        assert repr(again.user_data) == repr(doc.user_data)
+
+
+def test_remembered_words_are_few_and_change_no_frame(monkeypatch):
+    monkeypatch.setattr("spacy_srl.inventory._REMEMBERED", 20)
+    nlp = make()
+    for i in range(30):
+        nlp(f"Word{i} left.")
+        assert summary(nlp(TEXT)) == FRAMES
+    assert len(nlp.get_pipe("srl").inventory._words) < 40
 
 
 @pytest.mark.parametrize("space", ["  ", "\n", "\r\n", "\xa0", " \t "])

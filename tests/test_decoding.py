@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from spacy_srl.arrays import offsets, windows
+from spacy_srl.arrays import distance_bucket, offsets, windows
 from spacy_srl.decoding.roles import best_roles
 from spacy_srl.decoding.spans import best_spans, subtree_spans
 from spacy_srl.decoding.trees import best_forest, best_heads
@@ -138,3 +138,9 @@ def test_a_subtree_loses_the_branch_of_its_predicate():
 def test_windows_cover_their_ranges():
     starts, lengths = windows(np.array([0, 3, 28]), np.array([3, 25, 10]), 10)
     assert list(zip(starts, lengths)) == [(0, 3), (3, 8), (11, 8), (19, 9), (28, 10)]
+
+
+def test_distances_keep_the_classes_that_stored_weights_rely_on():
+    distance = np.arange(-300, 300)
+    opening = [-20, -12, -7, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 8, 13, 21]
+    assert (distance_bucket(distance) == (distance[:, None] >= opening).sum(axis=1)).all()
