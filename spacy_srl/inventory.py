@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from .batch import Arguments, Batch
 
 COLUMNS = ("POS", "TAG", "DEP")
-# The features of so many words are remembered, in about 12 MB.
-_REMEMBERED = 2**16
+# The features of so many words are remembered, in about 6 MB.
+_REMEMBERED = 2**15
 
 
 class Labels:

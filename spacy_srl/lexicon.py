@@ -60,7 +60,7 @@ class Lexicon:
         self.roles: dict[str, list[str]]
         for name in self.FIELDS:
             setattr(self, name, data[name] if data else {})
-        self.senses = lru_cache(maxsize=2**14)(self._senses)
+        self.senses = lru_cache(maxsize=2**13)(self._senses)
         self.features = lru_cache(maxsize=2**14)(self._features)
 
     def to_dict(self) -> dict[str, Any]:
