@@ -170,8 +170,8 @@ def _with_syntax(doc: Doc, table: Array) -> Doc:
 def write_frames(batch: Batch) -> list[Records]:
     """The batch's frames, as each Doc's records.
 
-    The only containers that this makes are tuples of plain values, which the garbage collector
-    soon stops tracking. Lists or named tuples would set off a full collection every few groups.
+    A frame becomes nothing but tuples of plain values, which the garbage collector soon stops
+    tracking. Lists or named tuples would set off a full collection every few groups of Docs.
     """
     predicates, args, token = batch.predicates, batch.arguments, batch.predicates.token
     starts, lengths = (batch.columns[name].astype(np.int64) for name in ("IDX", "LENGTH"))
