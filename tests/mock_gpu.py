@@ -18,7 +18,7 @@ from thinc.api import Ops, get_current_ops, set_current_ops
 from spacy_srl.layers.functions import to_host
 from spacy_srl.layers.scan import Scan
 
-# operations, uploads, uploaded bytes, downloads, downloaded bytes, seconds
+# operations, uploads, downloads, seconds
 usage = Counter()
 
 
@@ -28,7 +28,7 @@ def _unwrap(value, uploads):
     if isinstance(value, np.ndarray):
         if not uploads:
             raise TypeError("A host array is mixed with a device array.")
-        usage.update({"uploads": 1, "uploaded bytes": value.nbytes})
+        usage["uploads"] += 1
     elif isinstance(value, tuple | list):
         return type(value)([_unwrap(item, uploads) for item in value])
     return value
@@ -58,7 +58,7 @@ class DeviceArray(NDArrayOperatorsMixin):
         usage["seconds"] += perf_counter() - start
 
     def get(self):
-        usage.update({"downloads": 1, "downloaded bytes": self.data.nbytes})
+        usage["downloads"] += 1
         return self.data.copy()
 
     def __array__(self, *args, **kwargs):

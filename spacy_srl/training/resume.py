@@ -69,16 +69,18 @@ def train(config: Config, output: Path, gpu_id: int = -1) -> None:
             spacy_train(attempt / "config.cfg", attempt, use_gpu=gpu_id)
         finished.touch()
 
-    def score(path: Path) -> float:
-        weights = spacy.util.load_config(path / "config.cfg")["training"]["score_weights"]
-        scores = _meta(path)["performance"]
-        return sum(weight * (scores.get(name) or 0) for name, weight in weights.items() if weight)
-
     saved = sorted(folder.glob("attempt-*/model-*"))
     # Only an attempt that was interrupted can have left a checkpoint half written.
     whole = [path for path in saved if path.parent == saved[-1].parent or _is_whole(path)]
     shutil.rmtree(output / "model-best", ignore_errors=True)
-    shutil.copytree(max(whole, key=score), output / "model-best")
+    shutil.copytree(max(whole, key=dev_score), output / "model-best")
+
+
+def dev_score(path: Path) -> float:
+    """A saved pipeline's dev scores, weighted as in its config."""
+    weights = spacy.util.load_config(path / "config.cfg")["training"]["score_weights"]
+    scores = _meta(path)["performance"]
+    return sum(weight * (scores.get(name) or 0) for name, weight in weights.items() if weight)
 
 
 def _fingerprint(settings: Config) -> str:

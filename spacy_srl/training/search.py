@@ -14,7 +14,8 @@ from pathlib import Path
 import srsly
 from spacy.cli._util import parse_config_overrides
 from spacy.cli.train import train
-from spacy.util import load_config
+
+from .resume import dev_score
 
 
 def search(
@@ -26,7 +27,7 @@ def search(
         settings = dict(zip(grid, values))
         options = [f"--{key}={value}" for key, value in settings.items()]
         train(config, run, overrides=parse_config_overrides([*overrides, *options]))
-        score = _dev_score(run / "model-best")
+        score = dev_score(run / "model-best")
         if all(score > result["score"] for result in results):
             shutil.rmtree(output / "model-best", ignore_errors=True)
             (run / "model-best").rename(output / "model-best")
@@ -34,12 +35,6 @@ def search(
         results.append({"settings": settings, "score": score})
         srsly.write_json(output / "search.json", results)
     return results
-
-
-def _dev_score(model: Path) -> float:
-    scores = srsly.read_json(model / "meta.json")["performance"]
-    weights = load_config(model / "config.cfg")["training"]["score_weights"]
-    return sum(weight * (scores.get(name) or 0) for name, weight in weights.items() if weight)
 
 
 def main() -> None:
