@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_srl.formats.corpus import create_corpus
-from spacy_srl.loading import load_pipeline
+from spacy_srl.pipeline.loading import load_pipeline
+from spacy_srl.training.reader import create_corpus
 
 
 def arguments(doc):

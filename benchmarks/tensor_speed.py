@@ -23,7 +23,7 @@ from spacy.training.batchers import minibatch_by_words
 from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 
-from spacy_srl.formats.corpus import create_corpus
+from spacy_srl.training.reader import create_corpus
 
 
 def seconds(work: Callable[[], object]) -> float:

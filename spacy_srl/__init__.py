@@ -3,15 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .frames import Argument, Frame
-from .records import mark_predicates
-from .rolesets import FramesNotDownloaded
+from .frames.records import mark_predicates
+from .frames.rolesets import FramesNotDownloaded
+from .frames.views import Argument, Frame
 
 if TYPE_CHECKING:
-    from .export.jsonl import read_jsonl, to_json
+    from .export.pictures import render
     from .export.spans import to_spans
     from .export.tables import argument_records, frame_records
-    from .visualize import render
+    from .formats.jsonl import read_jsonl, to_json
 
 __all__ = [
     "Argument",
@@ -30,9 +30,9 @@ __all__ = [
 _LAZY = {
     "argument_records": "export.tables",
     "frame_records": "export.tables",
-    "read_jsonl": "export.jsonl",
-    "render": "visualize",
-    "to_json": "export.jsonl",
+    "read_jsonl": "formats.jsonl",
+    "render": "export.pictures",
+    "to_json": "formats.jsonl",
     "to_spans": "export.spans",
 }
 

@@ -13,8 +13,8 @@ import pytest
 from user_helpers import srl
 
 from spacy_srl import FramesNotDownloaded
-from spacy_srl.download import import_frames
-from spacy_srl.rolesets import CACHE_VARIABLE, MODIFIERS
+from spacy_srl.formats.download import import_frames
+from spacy_srl.frames.rolesets import CACHE_VARIABLE, MODIFIERS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

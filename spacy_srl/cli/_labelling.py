@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..records import KINDS
+from ..frames.records import KINDS
 
 if TYPE_CHECKING:
     from ..corpora.annotated import AnnotatedFile
     from ..corpora.job import Model
     from ..corpora.run import Run
-    from ..corpora.sources import Source
     from ..corpora.texts import Text
+    from ..formats.source import Source
 
 
 class Layout(str, Enum):
@@ -64,7 +64,7 @@ GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -
 
 def choose_model(name: str | None, kinds: str | None, threshold: float | None, gpu: int) -> "Model":
     from ..corpora.job import Model
-    from ..loading import model_folder
+    from ..pipeline.loading import model_folder
 
     chosen = None
     if kinds is not None:
@@ -107,8 +107,8 @@ def choose_sources(
 
 def given_texts(texts: list[str], *, lines: bool, named: bool) -> Iterator["Text"]:
     """The values of --text. If `named`, their ids count from 1."""
-    from ..corpora.sources import UNDECODED
     from ..corpora.texts import Text, cut
+    from ..formats.source import UNDECODED
 
     if any(map(UNDECODED.search, texts)):
         raise ValueError("--text holds bytes that are not text in this terminal's encoding.")

@@ -23,10 +23,10 @@ def compare(
     as_json: shared.Json = False,
 ) -> None:
     """Test the difference between two systems' F1 by approximate randomization."""
+    from ..evaluation.counts import Counts
     from ..evaluation.official import argument_counts
     from ..evaluation.significance import randomization_test
     from ..evaluation.tables import figure_table
-    from ..scoring import Counts
 
     unit, outputs = shared.read_pairs(gold, [first, second], unit, treebank)
     if senses and unit == "spans":

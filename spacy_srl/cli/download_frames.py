@@ -14,8 +14,8 @@ def download_frames(
     ),
 ) -> None:
     """Fetch the PropBank frame files, which say what rolesets and numbered roles mean."""
-    from .. import download
-    from ..rolesets import index_path
+    from ..formats import download
+    from ..frames.rolesets import index_path
 
     files = download.download_frames() if source is None else download.import_frames(source)
     if files is None:

@@ -83,10 +83,11 @@ def label(
     """Label text, JSONL or CSV files, or fill in a CoNLL file's predicates and roles."""
     from tqdm import tqdm
 
-    from .. import allennlp, formats
+    from .. import formats
     from ..corpora.job import Job
     from ..corpora.run import Run, write_docs
     from ..corpora.texts import Reading
+    from ..export import allennlp
 
     if output and output_dir:
         raise ValueError("Give --output or --output-dir, not both.")
@@ -136,7 +137,7 @@ def label(
 
 
 def _format_by_name(output: Path | None) -> str | None:
-    from ..formats.streams import suffix
+    from ..files import suffix
 
     ending = suffix(output) if output else ""
     if ending in (".html", ".htm"):
@@ -149,7 +150,7 @@ def _format_by_name(output: Path | None) -> str | None:
 def _writer(format: str, descriptions: bool, output: Path | None, *, here: bool = True) -> "Writer":
     """A table made `here` and now, not resumed or on a cluster, has descriptions if it can."""
     from ..export.writers import Writer
-    from ..rolesets import indexed_release, require_index
+    from ..frames.rolesets import indexed_release, require_index
 
     on_terminal = output is None and sys.stdout.isatty()
     if format == "spacy" and on_terminal:

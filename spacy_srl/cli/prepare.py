@@ -24,8 +24,8 @@ def prepare(
     """Join UD English EWT with PropBank's spans, and extract the frame files' examples."""
     from spacy.vocab import Vocab
 
-    from ..annotation import head_roles
     from ..formats import ewt, read_sentences
+    from ..formats.annotation import head_roles
     from ..formats.docbin import write_docbin
     from ..formats.docs import to_docs
     from ..formats.frame_examples import example_sentences

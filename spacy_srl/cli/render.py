@@ -39,8 +39,8 @@ def render(
     from ..corpora.job import Job
     from ..corpora.run import Run, write_docs
     from ..corpora.texts import Reading
-    from ..export.jsonl import holds_frames, read_source
     from ..export.writers import Writer
+    from ..formats.jsonl import holds_frames, read_source
 
     job = Job(shared.choose_model(model, kinds, threshold, gpu_id), Writer(style.value))
     run = Run(job, Reading(lines, text_field, id_field, encoding))

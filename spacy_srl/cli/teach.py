@@ -32,10 +32,11 @@ def teach(
 
     from ..corpora.job import Model
     from ..corpora.shards import ShardFolder, digest_sources, make_shards
-    from ..corpora.sources import Source, find_sources
+    from ..corpora.sources import find_sources
     from ..corpora.texts import Reading, read_texts
     from ..corpora.workers import map_shards
     from ..formats.docbin import read_docbin
+    from ..formats.source import Source
     from ..training.silver import SUFFIX, Teacher
 
     sources = find_sources(texts, exclude=output)

@@ -9,8 +9,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from .. import formats
-from ..loading import srl_components
-from ..records import (
+from ..frames.records import (
     KINDS,
     PARTIAL,
     get_propositions,
@@ -18,6 +17,7 @@ from ..records import (
     marked_predicates,
     set_propositions,
 )
+from ..pipeline.loading import srl_components
 from .job import Model, label_docs
 
 

@@ -12,8 +12,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..export.writers import Writer
-from ..loading import load_pipeline, model_folder, srl_components
-from ..records import KINDS, mark_partial
+from ..frames.records import KINDS, mark_partial
+from ..pipeline.loading import load_pipeline, model_folder, srl_components
 from .shards import digest_path
 from .texts import Text
 

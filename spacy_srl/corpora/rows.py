@@ -7,28 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from ..formats.jsonl import json_object
+
 Row = tuple[int, str, Any]
 Complain = Callable[[int, str], None]
 
 _HEADER_LINES = 20  # how far down the header may stand, below titles and blank lines
 _NO_DELIMITER = "\x1f"
 _MAX_CELL = 2**31 - 1
-
-
-def json_object(line: str) -> dict[str, Any]:
-    """The object on one line of a JSONL file."""
-    try:
-        record = json.loads(line.lstrip("\ufeff"))
-    except json.JSONDecodeError as error:
-        raise ValueError(
-            f"not JSON ({error.msg}, near {line[error.pos : error.pos + 20].strip()!r}). "
-            "Each line must be one object."
-        ) from None
-    except RecursionError:
-        raise ValueError("the JSON is nested too deeply.") from None
-    if not isinstance(record, dict):
-        raise ValueError("not a JSON object. Each line must be one object.")
-    return record
 
 
 def jsonl_rows(

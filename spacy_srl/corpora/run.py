@@ -14,12 +14,13 @@ from spacy.util import minibatch
 from tqdm import tqdm
 
 from ..export.writers import SUFFIXES, Writer
-from ..formats.streams import open_output
-from ..rolesets import indexed_release
+from ..files import open_output
+from ..formats.source import Source
+from ..frames.rolesets import indexed_release
 from . import SHARD_SIZE
 from .job import Job
 from .shards import ShardFolder, digest_sources, make_shards
-from .sources import Source, spooled
+from .sources import spooled
 from .texts import Reading, Text, read_texts
 from .workers import map_shards
 

@@ -15,9 +15,9 @@ from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
+from ..files import atomic_write
+from ..formats.source import Source
 from . import SHARD_SIZE
-from .atomic import atomic_write
-from .sources import Source
 from .texts import Text
 
 MANIFEST = "manifest.json"

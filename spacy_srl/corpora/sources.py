@@ -1,6 +1,5 @@
 """Which files to read, and how to open them."""
 
-import gzip
 import io
 import os
 import re
@@ -10,15 +9,14 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
+from ..files import suffix
 from ..formats import SUFFIXES
-from ..formats.streams import suffix
+from ..formats.source import Source
 
 STDIN = "-"
-UNDECODED = re.compile("[\ud800-\udfff]")
 _LAYOUTS = {
     **dict.fromkeys([*SUFFIXES, ".conll"], "annotated"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
@@ -28,55 +26,6 @@ _LAYOUTS = {
 _IN_FOLDERS = ("", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".csv")
 # Comments, then a first token with ten or more columns: CoNLL files are often named .txt.
 _CONLL_START = re.compile(r"\ufeff?(?:[ \t]*(?:#.*|\r)?\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}")
-
-
-@dataclass(frozen=True)
-class Source:
-    """An input. `name` goes into ids and messages, and no `path` means standard input.
-
-    `layout` is "text", "jsonl", "csv", or "annotated" for the formats that bring their own tokens.
-    """
-
-    name: str
-    path: Path | None
-    layout: str
-
-    @property
-    def is_stream(self) -> bool:
-        """Whether it can be read only once."""
-        return self.path is None or not self.path.is_file()
-
-    @contextmanager
-    def open_bytes(self) -> Iterator[IO[bytes]]:
-        if self.path is None:
-            yield sys.stdin.buffer
-        else:
-            with self.path.open("rb") as stream:
-                yield stream
-
-    @contextmanager
-    def open_text(self, encoding: str) -> Iterator[IO[str]]:
-        """Line ends are kept, and undecodable bytes come as lone surrogates."""
-        with self.open_bytes() as stream:
-            data = gzip.open(stream) if self.name.lower().endswith(".gz") else stream  # noqa: SIM115
-            text = io.TextIOWrapper(data, encoding, "surrogateescape", newline="")
-            try:
-                yield text
-            finally:
-                text.detach()
-
-    def utf8_lines(self) -> Iterator[tuple[str, str]]:
-        """The place and text of each line that is not blank. Anything unreadable is an error."""
-        try:
-            with self.open_text("utf-8-sig") as stream:
-                for number, line in enumerate(stream, 1):
-                    place = f"{self.name}, line {number}"
-                    if UNDECODED.search(line):
-                        raise ValueError(f"{place}: not UTF-8 text. Save the file as UTF-8.")
-                    if line.strip():
-                        yield place, line
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise ValueError(f"{self.name}: {error}") from None
 
 
 def find_sources(

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
+from ..formats.source import UNDECODED, Source
 from .rows import Row, csv_rows, jsonl_rows
-from .sources import UNDECODED, Source
 from .splitting import PIECE_LENGTH, split_text
 
 

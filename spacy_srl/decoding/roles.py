@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import best_in_group
+from ..kernels.arrays import best_in_group
 
 
 def best_roles(scores: np.ndarray, predicate: np.ndarray, unique: np.ndarray) -> np.ndarray:

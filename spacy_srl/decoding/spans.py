@@ -5,7 +5,7 @@ Arguments are sorted by predicate, then by head.
 
 import numpy as np
 
-from ..trees import Tree
+from ..batch.trees import Tree
 
 
 def best_spans(

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from ..annotation import Sentence, head_roles
-from ..scoring import Counts, RoleCounts
+from ..formats.annotation import Sentence, head_roles
 from .answers import Pair, arguments
+from .counts import Counts, RoleCounts
 from .official import argument_counts
 
 # Each bin runs from one of these values up to the next.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..annotation import Sentence, has_heads, has_spans, head_roles
-from ..frames import extent
-from ..records import Proposition
+from ..formats.annotation import Sentence, has_heads, has_spans, head_roles
+from ..frames.records import Proposition
+from ..frames.views import extent
 
 UNITS = ("heads", "spans")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..scoring import Counts, RoleCounts
 from .answers import Pair, arguments
+from .counts import Counts, RoleCounts
 
 
 def argument_counts(pair: Pair, *, senses: bool = False) -> Counts:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy
 
-from ..scoring import Counts
+from .counts import Counts
 
 _CELLS_AT_ONCE = 1_000_000
 

@@ -2,7 +2,7 @@
 
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..frames import doc_frames
+from ..frames.views import doc_frames
 
 
 def to_spans(doc: Doc, key: str = "srl") -> SpanGroup:

@@ -7,10 +7,10 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..frames import extent, head_index, join_pieces
-from ..records import PARTICLE_ROLES, Arg, get_propositions
-from ..rolesets import MODIFIERS, describe_role, describe_roleset
-from .layout import Layout, passages
+from ..frames.layout import Layout, passages
+from ..frames.records import PARTICLE_ROLES, Arg, get_propositions
+from ..frames.rolesets import MODIFIERS, describe_role, describe_roleset
+from ..frames.views import extent, head_index, join_pieces
 
 Record = dict[str, Any]
 

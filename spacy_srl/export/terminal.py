@@ -4,10 +4,10 @@ import re
 
 from spacy.tokens import Doc
 
-from ..frames import extent
-from ..records import PARTICLE_ROLES, Proposition, get_propositions
-from ..rolesets import describe_role, describe_roleset
-from .layout import Layout, passages
+from ..frames.layout import Layout, passages
+from ..frames.records import PARTICLE_ROLES, Proposition, get_propositions
+from ..frames.rolesets import describe_role, describe_roleset
+from ..frames.views import extent
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 _BOLD, _DIM = "1", "2"

@@ -6,12 +6,11 @@ from typing import IO
 
 from spacy.tokens import Doc, DocBin
 
-from .. import visualize
-from ..allennlp import allennlp_objects
-from ..records import get_propositions, is_partial
-from . import tables
-from .jsonl import json_line, to_json
-from .layout import Layout
+from ..formats.jsonl import json_line, to_json
+from ..frames.layout import Layout
+from ..frames.records import get_propositions, is_partial
+from . import pictures, tables
+from .allennlp import allennlp_objects
 from .terminal import terminal_table
 
 SUFFIXES = {
@@ -21,7 +20,7 @@ SUFFIXES = {
     "csv-frames": ".csv",
     "allennlp": ".jsonl",
     "spacy": ".spacy",
-    **dict.fromkeys(visualize.STYLES, ".html"),
+    **dict.fromkeys(pictures.STYLES, ".html"),
 }
 _TABLES = {
     "csv": (tables.argument_records, tables.argument_columns),
@@ -54,8 +53,8 @@ class Writer:
         header, footer = "", ""
         if self.format in _TABLES:
             header = tables.csv_header(_TABLES[self.format][1](self.descriptions))
-        elif self.format in visualize.STYLES:
-            header, footer = visualize.page_start(), visualize.PAGE_END
+        elif self.format in pictures.STYLES:
+            header, footer = pictures.page_start(), pictures.PAGE_END
         for body in bodies:
             stream.write(header.encode() + body)
             stream.flush()
@@ -73,7 +72,7 @@ class Writer:
             records, columns = _TABLES[self.format]
             rows = records(doc, descriptions=self.descriptions)
             return tables.csv_rows(rows, columns(self.descriptions))
-        return visualize.sections([doc], self.format)
+        return pictures.sections([doc], self.format)
 
 
 def _with_sentences(doc: Doc) -> Doc:

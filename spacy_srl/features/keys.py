@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.strings import get_string_id
 
-from ..batch import Batch
+from ..batch.batch import Batch
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)

@@ -2,9 +2,9 @@
 
 import re
 
-from ..annotation import Sentence
-from ..frames import extent
-from ..records import Arg, Proposition
+from ..frames.records import Arg, Proposition
+from ..frames.views import extent
+from .annotation import Sentence
 from .columns import Block
 
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")

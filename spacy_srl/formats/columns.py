@@ -7,7 +7,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from statistics import mode
 
-from .streams import open_input
+from ..files import open_input
 
 _SPACES = re.compile(" +")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..annotation import Sentence
+from .annotation import Sentence
 from .columns import Block
 from .head_columns import flagged_columns, read_flagged
 from .writing import Place, extended, filled, head_cells, numbers, rows

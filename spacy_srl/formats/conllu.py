@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..annotation import Sentence
+from .annotation import Sentence
 from .columns import Block
 from .writing import Place, filled, head_cells, is_token, numbers, rows
 

@@ -7,7 +7,7 @@ from typing import IO
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from .streams import open_input, open_output
+from ..files import open_input, open_output
 
 
 def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:

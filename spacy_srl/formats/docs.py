@@ -12,9 +12,8 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..annotation import Sentence, doc_tree
-from ..export.layout import Layout
-from ..records import (
+from ..frames.layout import Layout
+from ..frames.records import (
     Arg,
     Proposition,
     get_propositions,
@@ -24,6 +23,7 @@ from ..records import (
     marked_predicates,
     set_propositions,
 )
+from .annotation import Sentence, doc_tree
 from .writing import filled
 
 SENTENCES_PER_DOC = 5

@@ -6,8 +6,8 @@ from io import StringIO
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ..annotation import Sentence
 from . import conllu, frame_files, gold_conll
+from .annotation import Sentence
 from .archives import read_members
 from .columns import Block, split_blocks
 

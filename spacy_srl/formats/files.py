@@ -8,14 +8,14 @@ from typing import IO
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..annotation import Sentence
-from ..records import get_propositions, mark_predicates, marked_predicates
+from ..files import open_output, suffix
+from ..frames.records import get_propositions, mark_predicates, marked_predicates
 from . import conll09, conllu, gold_conll, props, up1, up2
+from .annotation import Sentence
 from .columns import read_blocks
 from .detection import column_format
 from .docbin import read_docbin, write_docbin
 from .docs import SENTENCES_PER_DOC, to_docs, to_sentences
-from .streams import open_output, suffix
 from .writing import Place
 
 _WRITERS: dict[str, Callable[[Sentence, Place], list[str]]] = {
@@ -136,7 +136,7 @@ def _sentences(docs: Iterable[Doc], prefix: str) -> Iterator[Sentence]:
 
 
 def _stored_docs(path: Path, vocab: Vocab, format: str) -> Iterator[Doc]:
-    from ..export.jsonl import read_jsonl  # which imports this package
+    from .jsonl import read_jsonl  # which imports this package
 
     for doc in read_docbin(path, vocab) if format == "spacy" else read_jsonl(path, vocab):
         if not marked_predicates(doc):

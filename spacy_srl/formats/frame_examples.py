@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from ..annotation import Sentence
-from ..records import Arg, Proposition
+from ..frames.records import Arg, Proposition
+from .annotation import Sentence
 from .frame_files import Roleset, RolesetExample
 
 _PLAIN = {"``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?", "/-": "-"} | dict(

@@ -7,8 +7,8 @@ sense, the speaker, entities, the roles and coreference.
 
 from collections.abc import Iterable, Iterator
 
-from ..annotation import Sentence
-from ..records import Proposition
+from ..frames.records import Proposition
+from .annotation import Sentence
 from .brackets import bracket_column, read_brackets
 from .columns import Block
 from .writing import Place, extended, filled, roleset_column, rows, target_lemma

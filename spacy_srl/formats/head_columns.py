@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ..annotation import Sentence, has_heads, head_roles
-from ..records import Arg, Proposition
+from ..frames.records import Arg, Proposition
+from .annotation import Sentence, has_heads, head_roles
 from .columns import Block
 from .writing import roleset_column, written_predicates
 

@@ -5,8 +5,8 @@ Other columns may come first, and then the first of all has the words.
 
 from collections.abc import Iterable, Iterator
 
-from ..annotation import NO_WORD, Sentence
-from ..records import Proposition
+from ..frames.records import Proposition
+from .annotation import NO_WORD, Sentence
 from .brackets import bracket_column, read_brackets
 from .columns import Block
 from .writing import Place, extended, target_lemma, written_predicates

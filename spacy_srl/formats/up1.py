@@ -7,9 +7,9 @@ languages have eight of CoNLL-U's columns, Y on each predicate, the roleset and 
 import re
 from collections.abc import Iterable, Iterator
 
-from ..annotation import Sentence, head_roles
-from ..records import Proposition
+from ..frames.records import Proposition
 from . import conllu
+from .annotation import Sentence, head_roles
 from .brackets import verb_spans
 from .columns import Block
 from .head_columns import flagged_columns, read_flagged, read_roles, require_heads, role_column

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..annotation import Sentence, arg_heads
-from ..records import Arg, Proposition
+from ..frames.records import Arg, Proposition
 from . import conllu
+from .annotation import Sentence, arg_heads
 from .columns import Block
 from .writing import Place, extended, roleset_column
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ..annotation import Sentence
-from ..records import Proposition
+from ..frames.records import Proposition
+from .annotation import Sentence
 
 UNKNOWN_SENSE = "XX"
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import N_DISTANCES, Array, distance_bucket
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import N_DISTANCES, Array, distance_bucket
+from ..kernels.functions import IMPOSSIBLE, gather, sum_rows, to_device_of, zeros
 from .dense import Dense, init_dense
-from .functions import IMPOSSIBLE, beside, gather, sum_rows, zeros
 from .join import Join, Source, init_join
 
 
@@ -36,7 +36,7 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable
 
     count, longest = len(batch.lengths), int(batch.lengths.max())
     position = np.arange(len(batch)) - batch.starts[batch.sentence]
-    slots = beside(hidden, batch.sentence * longest + position)
+    slots = to_device_of(hidden, batch.sentence * longest + position)
 
     def pad(X: Array) -> Array:
         padded = zeros(X, count * longest, X.shape[1])
@@ -49,10 +49,10 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable
     queries, keys = pad(asked[:, :width]), pad(hidden[:, width:])
     scores = unpad(queries @ keys.transpose(0, 2, 1))
     span = np.arange(longest)
-    cells = gather(beside(hidden, width + distance_bucket(span - span[:, None])), position)
+    cells = gather(to_device_of(hidden, width + distance_bucket(span - span[:, None])), position)
     cells += xp.arange(len(batch))[:, None] * asked.shape[1]
     scores += asked.take(cells)
-    inside = xp.arange(longest) < beside(hidden, batch.lengths[batch.sentence, None])
+    inside = xp.arange(longest) < to_device_of(hidden, batch.lengths[batch.sentence, None])
 
     def backprop(dY: Array) -> None:
         dY = dY * inside

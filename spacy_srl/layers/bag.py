@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array
-from .functions import add_rows, beside, gather, zeros
+from ..kernels.arrays import Array
+from ..kernels.functions import add_rows, gather, to_device_of, zeros
 
 
 def Bag(nO: int | None = None) -> Model[np.ndarray, Array]:
@@ -23,7 +23,7 @@ def init_bag(model: Model, rows: int, nO: int | None = None, *, scale: float = 0
 
 def forward(model: Model, ids: np.ndarray, is_train: bool) -> tuple[Array, Callable]:
     E = model.get_param("E")
-    ids = beside(E, ids) % len(E)
+    ids = to_device_of(E, ids) % len(E)
     Y = gather(E, ids).sum(axis=0)
 
     def backprop(dY: Array) -> None:

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from thinc.api import Model, glorot_uniform_init
 
-from ..arrays import Array
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import Array
+from ..kernels.functions import gather, sum_rows, to_device_of, zeros
+from ..kernels.scan import Scan
 from .dense import Dense, init_dense
-from .functions import beside, dropout, gather, normalize, sum_rows, zeros
-from .scan import Scan
+from .regularize import dropout, normalize
 
 
 def BiLSTM(embed: Model, width: int, depth: int) -> Model[Batch, Array]:
@@ -42,7 +43,7 @@ def init(model: Model, X: Batch, Y: Any = None) -> None:
 
 def _scan(model: Model, lengths: np.ndarray) -> Callable:
     if model.ops.device_type == "gpu":
-        from .scan_kernel import MAX_WIDTH, KernelScan
+        from ..kernels.scan_kernel import MAX_WIDTH, KernelScan
 
         if model.get_dim("nO") <= 2 * MAX_WIDTH:
             return KernelScan(lengths)
@@ -67,7 +68,9 @@ def _layer(
     def backprop(dH: Array) -> Array:
         dZ, width = backprop_scan(dH), W.shape[1]
         # Each direction's state before a token is its neighbour's output, if in the sentence.
-        joined = beside(H, (batch.sentence[1:] == batch.sentence[:-1]).astype(H.dtype)[:, None])
+        joined = to_device_of(
+            H, (batch.sentence[1:] == batch.sentence[:-1]).astype(H.dtype)[:, None]
+        )
         dW = zeros(W, *W.shape)
         dW[0] = (H[:-1, :width] * joined).T @ dZ[1:, : 3 * width]
         dW[1] = (H[1:, width:] * joined).T @ dZ[:-1, 3 * width :]

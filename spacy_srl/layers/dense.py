@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from thinc.api import Model, glorot_uniform_init
 
-from ..arrays import Array
+from ..kernels.arrays import Array
 
 
 def Dense(nO: int | None = None, *, bias: bool = True) -> Model[Array, Array]:

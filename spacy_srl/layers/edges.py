@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import N_DISTANCES, Array, distance_bucket, offsets, ragged
-from ..pairs import Pairs
+from ..batch.pairs import Pairs
+from ..kernels.arrays import N_DISTANCES, Array, distance_bucket, offsets, ragged
+from ..kernels.functions import IMPOSSIBLE, gather, row_dots, sum_rows, to_device_of
 from .dense import Dense, init_dense
-from .functions import IMPOSSIBLE, beside, gather, row_dots, sum_rows
 from .join import Join, Source, init_join
 from .pair_mlp import pair_feature_rows, pair_features
 
@@ -82,7 +82,9 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
 
     row, reach, token, features = _choices(pairs)
     widest = int(reach.max()) + 1
-    row, reach, token, features = (beside(keys, index) for index in (row, reach, token, features))
+    row, reach, token, features = (
+        to_device_of(keys, index) for index in (row, reach, token, features)
+    )
     key, slots = 2 * token + (row & 1), row * widest + reach
     cells = features + (row * asked.shape[1] + width)
     Q, K = gather(model.ops.xp.ascontiguousarray(asked[:, :width]), row), gather(keys, key)

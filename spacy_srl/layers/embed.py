@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import Array
 from .bag import Bag, init_bag
 
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array
+from ..kernels.arrays import Array
+from ..kernels.functions import gather, relu, sum_rows
+from ..kernels.vectors import Vectors
 from .bag import Bag, init_bag
 from .dense import Dense, init_dense
-from .functions import Vectors, dropout, gather, relu, sum_rows
+from .regularize import dropout
 
 
 class Source(NamedTuple):

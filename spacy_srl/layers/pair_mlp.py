@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import N_DISTANCES, Array, distance_bucket
-from ..pairs import Pairs
+from ..batch.pairs import Pairs
+from ..kernels.arrays import N_DISTANCES, Array, distance_bucket
+from ..kernels.functions import gather, sum_rows, to_device_of
+from ..kernels.vectors import Vectors
 from .dense import Dense, init_dense
-from .functions import Vectors, beside, gather, sum_rows
 from .join import Join, Source, init_join
 from .pair_sum import pair_sources
 
@@ -49,7 +50,7 @@ def pair_features(pairs: Pairs) -> np.ndarray:
 
 
 def _with_rivals(layer: Model, pairs: Pairs, X: Array, is_train: bool) -> tuple[Array, Callable]:
-    weights = beside(X, pairs.identified.astype(X.dtype)[:, None])
+    weights = to_device_of(X, pairs.identified.astype(X.dtype)[:, None])
     own = Vectors(X)
     pooled = Vectors(sum_rows(X * weights, pairs.predicate, len(pairs.batch.predicates)))
     sources = Source(own), Source(pooled, repeat=pairs.predicate)

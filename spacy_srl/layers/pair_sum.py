@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 from thinc.api import Model
 
-from ..arrays import Array
-from ..pairs import Pairs
-from .functions import Vectors
+from ..batch.pairs import Pairs
+from ..kernels.arrays import Array
+from ..kernels.vectors import Vectors
 from .join import Source
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from thinc.api import Model, glorot_uniform_init
 
-from ..arrays import Array
-from ..pairs import Pairs
-from .cell import by_gate, step, step_back
-from .functions import add_rows, beside, gather, zeros
+from ..batch.pairs import Pairs
+from ..kernels.arrays import Array
+from ..kernels.cell import by_gate, step, step_back
+from ..kernels.functions import add_rows, gather, to_device_of, zeros
 from .join import Join, Source, init_join
 
 
@@ -36,7 +36,7 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
     Z, backprop_inputs = model.layers[0](([source], paths.step[None]), is_train)
     # The last row stays zero: the state before the first step.
     H, C = (zeros(W, len(paths) + 1, len(W)) for _ in range(2))
-    parent, levels = beside(W, paths.parent % len(H)), paths.levels()
+    parent, levels = to_device_of(W, paths.parent % len(H)), paths.levels()
     gates = by_gate(Z)
     for level in levels:
         if level.start:

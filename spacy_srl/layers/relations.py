@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import N_DISTANCES, Array, distance_bucket
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import N_DISTANCES, Array, distance_bucket
 from .dense import Dense, init_dense
 from .join import Join, Source, init_join
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, distinct
-from ..pairs import Pairs
+from ..batch.pairs import Pairs
+from ..kernels.arrays import Array, distinct
 from .bag import Bag, init_bag
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, distinct, objects, offsets, ragged
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import Array, distinct, objects, offsets, ragged
+from ..kernels.functions import gather, row_dots, sum_rows
 from .bag import Bag, init_bag
 from .dense import Dense, init_dense
-from .functions import gather, row_dots, sum_rows
 from .join import Join, Source, init_join
 
 _PARTICLE_REACH = 12

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, changes, ragged, runs
+from ..batch.pairs import Pairs
 from ..features.keys import key, slots, token_values
-from ..pairs import Pairs
-from .functions import add_rows, dropout, gather, normalize, sum_rows, zeros
+from ..kernels.arrays import Array, changes, ragged, runs
+from ..kernels.functions import add_rows, gather, sum_rows, zeros
+from .regularize import dropout, normalize
 
 
 @dataclass

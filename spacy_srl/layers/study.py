@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from thinc.api import Model
 
-from ..pairs import Pairs
+from ..batch.pairs import Pairs
 
 
 def studies(model: Model) -> bool:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, distance_bucket
-from ..batch import Batch
+from ..batch.batch import Batch
 from ..features.keys import key, slots, token_values
+from ..kernels.arrays import Array, distance_bucket
+from ..kernels.functions import gather, sum_rows
 from .bag import Bag, init_bag
-from .functions import gather, sum_rows
 
 
 def SyntaxEmbed(

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from thinc.api import Model
 
-from ..arrays import Array
-from ..pairs import Pairs
+from ..batch.pairs import Pairs
+from ..kernels.arrays import Array
 from .dense import Dense, init_dense
-from .functions import dropout
 from .join import Join, init_join
 from .pair_sum import pair_sources
+from .regularize import dropout
 
 _MODES = ("predicate", "candidate", "path")
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, offsets
-from ..batch import Batch
-from .functions import gather, sum_rows
+from ..batch.batch import Batch
+from ..kernels.arrays import Array, offsets
+from ..kernels.functions import gather, sum_rows
 
 
 def Tok2VecEncoder(tok2vec: Model) -> Model[Batch, Array]:

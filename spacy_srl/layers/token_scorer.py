@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array
-from ..batch import Batch
-from ..lexicon import N_WORD_CLASSES
+from ..batch.batch import Batch
+from ..kernels.arrays import Array
+from ..vocabulary.lexicon import N_WORD_CLASSES
 from .dense import Dense, init_dense
 from .join import Join, Source, init_join
 

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, offsets, ragged
-from ..batch import Batch
-from ..words import plain
+from ..batch.batch import Batch
+from ..kernels.arrays import Array, offsets, ragged
+from ..kernels.functions import gather, sum_rows, to_device_of
+from ..vocabulary.words import plain
 from .dense import Dense, init_dense
-from .functions import beside, dropout, gather, normalize, sum_rows
+from .regularize import dropout, normalize
 
 # A word keeps its first pieces, so that a URL does not fill a sequence.
 _MAX_WORD_PIECES = 8
@@ -91,7 +92,7 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable
     ids[first], ids[first + sizes - 1] = tokenizer.cls_token_id, tokenizer.sep_token_id
 
     hidden, backprop_hidden = shim.encode(grid.reshape(3, n_rows, width), is_train)
-    share = beside(hidden, (1 / counts[word]).astype(np.float32)[:, None])
+    share = to_device_of(hidden, (1 / counts[word]).astype(np.float32)[:, None])
     X, backprop_pooled = normalize(sum_rows(gather(hidden, slots), token, len(batch)) * share)
     X, backprop_dense = model.layers[0](X, is_train)
     X, backprop_norm = normalize(X)

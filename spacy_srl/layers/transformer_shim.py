@@ -10,7 +10,7 @@ from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Optimizer, torch2xp, xp2torch
 
-from ..arrays import Array
+from ..kernels.arrays import Array
 
 
 class EncoderShim(HFShim):

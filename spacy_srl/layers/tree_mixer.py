@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from thinc.api import Model
 
-from ..arrays import Array
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import Array
+from ..kernels.functions import gather, sum_rows
 from .dense import Dense, init_dense
-from .functions import gather, sum_rows
 from .join import Join, Source, init_join
 
 

@@ -17,14 +17,15 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..batch import Batch
-from ..documents import read_docs, read_gold
-from ..inventory import Inventory, collect
+from ..batch.batch import Batch
+from ..batch.collect import collect
+from ..batch.documents import read_docs, read_gold
+from ..frames.records import PARTICLE_ROLES, get_propositions, set_records
 from ..layers.embed import set_word_vectors
 from ..layers.study import studies
-from ..records import PARTICLE_ROLES, get_propositions, set_records
 from ..stages.base import Losses
 from ..stages.sequence import CHUNK_WORDS, Stages
+from ..vocabulary.inventory import Inventory
 from . import weights
 from .factories import BUNDLED
 

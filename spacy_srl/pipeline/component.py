@@ -10,9 +10,9 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..batch import Batch
-from ..documents import read_gold, read_marks, write_frames
-from ..records import KINDS, Records
+from ..batch.batch import Batch
+from ..batch.documents import read_gold, read_marks, write_frames
+from ..frames.records import KINDS, Records
 from ..stages.sequence import Options
 from .base import StagePipe
 

@@ -14,13 +14,13 @@ from spacy.training import Example
 from spacy.util import get_lang_class, minibatch
 from thinc.api import Config
 
-from ..arrays import best_in_group, lookup
-from ..batch import Arguments, Batch, Predicates
+from ..batch.batch import Arguments, Batch, Predicates
+from ..batch.documents import read_frames, write_frames
 from ..decoding.roles import best_roles
-from ..documents import read_frames, write_frames
-from ..loading import srl_components
-from ..records import KINDS, Records, get_propositions, set_records
+from ..frames.records import KINDS, Records, get_propositions, set_records
+from ..kernels.arrays import best_in_group, lookup
 from ..stages.arguments import on_subtrees
+from .loading import srl_components
 
 
 def _members_option(name: str, default: Any) -> Any:

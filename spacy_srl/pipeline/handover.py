@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import lookup, offsets
-from ..batch import Arguments
-from ..layers.functions import to_host
-from ..pairs import Pairs, Rules
+from ..batch.batch import Arguments
+from ..batch.pairs import Pairs, Rules
+from ..kernels.arrays import lookup, offsets
+from ..kernels.functions import to_host
 from ..stages.sequence import MAX_SENTENCE, Stages
 
 KEY = "srl_handover"

@@ -7,9 +7,9 @@ from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotation import doc_tree, has_heads, has_spans, head_roles
-from ..records import PARTICLE_ROLES, get_propositions, is_partial
-from ..scoring import Counts, RoleCounts
+from ..evaluation.counts import Counts, RoleCounts
+from ..formats.annotation import doc_tree, has_heads, has_spans, head_roles
+from ..frames.records import PARTICLE_ROLES, get_propositions, is_partial
 
 
 class _Answers:

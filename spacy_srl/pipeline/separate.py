@@ -7,12 +7,12 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..batch import Batch
-from ..documents import read_frames, write_frames
-from ..inventory import Labels
-from ..records import Proposition, Records, get_propositions, marked_predicates, set_records
+from ..batch.batch import Batch
+from ..batch.documents import read_frames, write_frames
+from ..frames.records import Proposition, Records, get_propositions, marked_predicates, set_records
 from ..stages.base import Losses
 from ..stages.sequence import Options
+from ..vocabulary.inventory import Labels
 from .base import StagePipe
 from .component import FrameFinder, PathEmbedder, checked_threshold
 from .handover import STAGES, DocRelay, Entry, entries, hand_over, labeler_roles

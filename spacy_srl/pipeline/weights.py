@@ -10,9 +10,9 @@ from zlib import crc32
 import srsly
 from thinc.api import Model
 
-from ..arrays import Array
-from ..inventory import Inventory
-from ..layers.functions import to_host
+from ..kernels.arrays import Array
+from ..kernels.functions import to_host
+from ..vocabulary.inventory import Inventory
 
 FORMAT_VERSION = 1
 FILE_NAME = "weights.msgpack"

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import objects
-from ..batch import Arguments, Batch
+from ..batch.batch import Arguments, Batch
+from ..batch.pairs import Pairs, Rules
 from ..decoding.roles import best_roles
 from ..decoding.spans import best_spans, subtree_spans
-from ..pairs import Pairs, Rules
+from ..kernels.arrays import objects
 
 # The role of an argument that is identified but not yet labelled.
 UNLABELED = "ARG"

@@ -5,8 +5,8 @@ from typing import Any, cast
 
 from thinc.api import Model, Optimizer
 
-from ..arrays import Array
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import Array
 
 # Named losses. They stay on the device, since reading one makes the GPU's caller wait.
 Losses = dict[str, Array]

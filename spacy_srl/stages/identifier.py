@@ -3,9 +3,10 @@
 import numpy as np
 from thinc.api import Model
 
-from ..batch import Batch
-from ..layers.functions import binary_cross_entropy, sigmoid, to_host
-from ..pairs import Pairs
+from ..batch.batch import Batch
+from ..batch.pairs import Pairs
+from ..kernels.functions import sigmoid, to_host
+from ..layers.losses import binary_cross_entropy
 from .base import Losses, Stage
 
 

@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from ..arrays import objects
-from ..batch import Batch
-from ..records import KINDS
+from ..batch.batch import Batch
+from ..frames.records import KINDS
+from ..kernels.arrays import objects
 
 KindFinder = Callable[[Batch, np.ndarray], np.ndarray]
 

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array
-from ..batch import Arguments, Batch
-from ..layers.functions import IMPOSSIBLE, cross_entropy, softmax, to_host
+from ..batch.batch import Arguments, Batch
+from ..batch.pairs import Pairs, Rules
+from ..kernels.arrays import Array
+from ..kernels.functions import IMPOSSIBLE, softmax, to_host
+from ..layers.losses import cross_entropy
 from ..layers.study import study
-from ..pairs import Pairs, Rules
 from .arguments import decode
 from .base import Losses, Stage
 from .identifier import pairs_of

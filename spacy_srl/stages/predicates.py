@@ -5,17 +5,11 @@ from collections.abc import Callable, Collection, Iterator
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, distinct, offsets
-from ..batch import Batch, Predicates
-from ..inventory import annotated_predicates
-from ..layers.functions import (
-    IMPOSSIBLE,
-    beside,
-    binary_cross_entropy,
-    cross_entropy,
-    sigmoid,
-    to_host,
-)
+from ..batch.batch import Batch, Predicates
+from ..batch.collect import annotated_predicates
+from ..kernels.arrays import Array, distinct, offsets
+from ..kernels.functions import IMPOSSIBLE, sigmoid, to_device_of, to_host
+from ..layers.losses import binary_cross_entropy, cross_entropy
 from ..layers.senses import Senses
 from .base import Losses, Stage
 from .kinds import KindFinder, make_kinds
@@ -61,7 +55,7 @@ class PredicateStage(Stage):
         counts = np.bincount(senses.predicate)
         first, most = offsets(counts), int(counts.max())
         rank = np.arange(len(scores)) - first[senses.predicate]
-        slots = beside(scores, senses.predicate * most + rank)
+        slots = to_device_of(scores, senses.predicate * most + rank)
         table = self.ops.xp.full(len(counts) * most, IMPOSSIBLE, dtype=scores.dtype)
         table[slots] = scores
         table = table.reshape(-1, most)

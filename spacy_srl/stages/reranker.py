@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from thinc.api import Model
 
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..batch.pairs import Pairs
 from ..decoding.n_best import best_structures
-from ..layers.functions import beside, binary_cross_entropy, softmax, to_host
+from ..kernels.functions import softmax, to_device_of, to_host
+from ..layers.losses import binary_cross_entropy
 from ..layers.structures import Structures, StructureScorer
-from ..pairs import Pairs
 from .base import Losses, Stage
 from .identifier import pairs_of
 
@@ -115,7 +116,7 @@ class Reranker(Stage):
         errors = np.where(lists.valid, errors.sum(axis=2), np.inf)
         is_best = np.arange(errors.shape[1]) == (errors - lists.local / 2).argmin(axis=1)[:, None]
         scores, backprop = self.layer("scorer")(lists.structures, True)
-        logits = scores + beside(scores, lists.log_odds.astype(scores.dtype))
+        logits = scores + to_device_of(scores, lists.log_odds.astype(scores.dtype))
         loss, gradient = binary_cross_entropy(logits[:, None], is_best[lists.valid].astype(int))
         backprop(gradient[:, 0])
         return {"reranker": loss}

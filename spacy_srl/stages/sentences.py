@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array, changes, runs, windows
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import Array, changes, runs, windows
+from ..kernels.functions import gather, sigmoid, sum_rows, to_host
 from ..layers.dense import Dense, init_dense
-from ..layers.functions import binary_cross_entropy, gather, sigmoid, sum_rows, to_host
+from ..layers.losses import binary_cross_entropy
 from .base import Losses, Stage
 
 _WINDOW = 96

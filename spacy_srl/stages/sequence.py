@@ -11,15 +11,16 @@ from typing import Any, Protocol
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import changes, runs, windows
-from ..batch import Arguments, Batch
+from ..batch.batch import Arguments, Batch
+from ..batch.pairs import Pairs
+from ..batch.paths import find_paths
 from ..features.keys import key, slots
-from ..layers.functions import Vectors, gather, to_host
+from ..frames.records import KINDS
+from ..kernels.arrays import changes, runs, windows
+from ..kernels.functions import gather, to_host
+from ..kernels.vectors import Vectors
 from ..layers.study import study
 from ..layers.tok2vec import check_tensors
-from ..pairs import Pairs
-from ..paths import find_paths
-from ..records import KINDS
 from .arguments import decode, decode_unlabeled
 from .base import Losses, Stage
 from .identifier import pairs_of

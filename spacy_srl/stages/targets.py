@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..batch import Arguments, Batch
-from ..trees import Tree
+from ..batch.batch import Arguments, Batch
+from ..batch.trees import Tree
 
 
 def one_head_each(arguments: Arguments, tree: Tree) -> Arguments:

@@ -3,12 +3,13 @@
 import numpy as np
 from thinc.api import Model
 
-from ..arrays import Array
-from ..batch import Batch
+from ..batch.batch import Batch
 from ..decoding.trees import best_heads
+from ..kernels.arrays import Array
+from ..kernels.functions import gather, to_host
 from ..layers.arcs import Arcs
 from ..layers.dense import Dense, init_dense
-from ..layers.functions import cross_entropy, gather, to_host
+from ..layers.losses import cross_entropy
 from ..layers.relations import Relations
 from .base import Losses, Stage
 

@@ -19,12 +19,12 @@ import spacy
 from spacy.util import load_model_from_config, registry, resolve_dot_names
 from thinc.api import Config, fix_random_seed, set_dropout_rate
 
-from ..batch import Batch, Predicates
-from ..corpora.atomic import atomic_write
+from ..batch.batch import Batch, Predicates
+from ..batch.documents import read_gold
 from ..corpora.shards import MANIFEST
-from ..documents import read_gold
-from ..inventory import Inventory
-from ..layers.functions import to_host
+from ..files import atomic_write
+from ..kernels.functions import to_host
+from ..vocabulary.inventory import Inventory
 from . import team
 from .resume import spell_out_optimizer
 from .silver import SUFFIX, read_shard

@@ -5,8 +5,8 @@ from typing import Any
 
 from thinc.api import Optimizer, get_array_module
 
-from ..arrays import Array
-from ..layers.functions import gather, row_dots
+from ..kernels.arrays import Array
+from ..kernels.functions import gather, row_dots
 
 # A matrix with more rows than this is taken for a table.
 _TABLE_ROWS = 4096

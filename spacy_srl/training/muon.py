@@ -9,7 +9,7 @@ from typing import Any
 
 from thinc.api import Optimizer, get_array_module
 
-from ..arrays import Array
+from ..kernels.arrays import Array
 
 _MOMENTUM = 0.95
 _STEP_SIZE = 0.2  # the root mean square of a typical Adam step

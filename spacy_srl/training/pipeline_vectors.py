@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import spacy
 
-from ..layers.functions import to_host
+from ..kernels.functions import to_host
 
 
 def make_pipeline_vectors(name: str | None) -> Callable[[Sequence[str]], np.ndarray] | None:

@@ -19,7 +19,7 @@ from spacy.language import DEFAULT_CONFIG, Language
 from thinc.api import Config
 
 from ..corpora.shards import digest_path, digest_sources
-from ..corpora.sources import Source
+from ..formats.source import Source
 
 _STEPS = "srl_steps"
 

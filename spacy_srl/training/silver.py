@@ -18,11 +18,11 @@ from spacy.strings import StringStore
 from spacy.tokens import Doc
 from spacy.training import minibatch_by_words
 
-from ..arrays import objects, ragged
-from ..batch import Arguments, Batch, Predicates
+from ..batch.batch import Arguments, Batch, Predicates
 from ..corpora.job import Model
-from ..inventory import COLUMNS, Inventory
+from ..kernels.arrays import objects, ragged
 from ..stages.sequence import Options
+from ..vocabulary.inventory import COLUMNS, Inventory
 
 FORMAT_VERSION = 1
 SUFFIX = ".npz"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import changes, ragged, runs
-from ..batch import Batch
+from ..batch.batch import Batch
+from ..kernels.arrays import changes, ragged, runs
 from ..stages.kinds import KindFinder
 from ..stages.targets import one_head_each
 from .silver import read_shard

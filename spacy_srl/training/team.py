@@ -17,8 +17,8 @@ import numpy as np
 from thinc.api import Model, Optimizer
 from threadpoolctl import threadpool_limits
 
-from ..arrays import Array
 from ..corpora.workers import start_worker
+from ..kernels.arrays import Array
 
 _WEIGHTS, _MOMENTS, _GRADIENTS = 0, (1, 2), 3
 

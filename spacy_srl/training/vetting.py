@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import objects
-from ..batch import Batch
-from ..lexicon import WORD_CLASSES
+from ..batch.batch import Batch
+from ..kernels.arrays import objects
 from ..stages.kinds import KindFinder
+from ..vocabulary.lexicon import WORD_CLASSES
 
 
 def vetted(silver: Batch, kinds: KindFinder) -> Batch:

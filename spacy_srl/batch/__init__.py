@@ -1,0 +1,1 @@
+"""Docs to arrays and back."""

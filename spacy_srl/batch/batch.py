@@ -1,0 +1,179 @@
+"""Sentences as flat arrays: what every stage reads and fills in.
+
+A row is a token that is not whitespace. Gold annotation is a second Batch with the same rows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from spacy.strings import StringStore
+from spacy.tokens import Doc
+
+from ..kernels.arrays import Table, objects, offsets, ragged
+from ..kernels.vectors import Vectors
+from ..vocabulary.inventory import Inventory
+from .trees import Tree
+
+if TYPE_CHECKING:
+    from .pairs import Pairs
+
+
+@dataclass
+class Predicates(Table):
+    """Sorted by token. An unknown roleset or kind is the empty string."""
+
+    token: np.ndarray
+    roleset: np.ndarray
+    kind: np.ndarray
+    score: np.ndarray
+
+    @classmethod
+    def at(cls, tokens: Sequence[int] | np.ndarray = ()) -> "Predicates":
+        blank = objects([""] * len(tokens))
+        return cls(np.asarray(tokens, dtype=np.int64), blank, blank.copy(), np.ones(len(tokens)))
+
+
+@dataclass
+class Arguments(Table):
+    """Sorted by predicate. An unknown head, or an unknown start and end, is -1."""
+
+    predicate: np.ndarray  # a position in Predicates
+    role: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    head: np.ndarray
+    score: np.ndarray
+
+    @classmethod
+    def none(cls) -> "Arguments":
+        empty = np.zeros(0, dtype=np.int64)
+        return cls(empty, objects([]), empty, empty, empty, np.zeros(0))
+
+
+@dataclass
+class Batch:
+    """
+    columns: (rows,) arrays. Upper-case names are spaCy attributes, with strings as hashes and 0
+        for unknown. The others:
+        document, index: the Doc's number in `docs` and the token's index in it
+        unsplit: the Doc has no sentence boundaries
+        paragraph: a blank line comes before the token
+        partial: the token may be a predicate that the annotation does not show
+    lengths: (sentences,)
+    heads: (rows,) each token's head; a root is its own, and an unknown head is -1.
+    """
+
+    strings: StringStore
+    inventory: Inventory
+    columns: dict[str, np.ndarray]
+    lengths: np.ndarray
+    heads: np.ndarray
+    predicates: Predicates = field(default_factory=Predicates.at)
+    arguments: Arguments = field(default_factory=Arguments.none)
+    docs: Sequence[Doc] = ()
+    vectors: Vectors = field(default_factory=lambda: Vectors(None))
+    pairs: "Pairs | None" = None
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """(sentences,) each sentence's first row."""
+        return offsets(self.lengths)
+
+    @cached_property
+    def sentence(self) -> np.ndarray:
+        """(rows,) each token's sentence number."""
+        return np.arange(len(self.lengths)).repeat(self.lengths)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """Read it only once the heads are final. A token without a head counts as a root."""
+        return Tree(np.where(self.heads < 0, np.arange(len(self)), self.heads), self.sentence)
+
+    @cached_property
+    def relations(self) -> np.ndarray:
+        """(rows,) the inventory's number for each token's relation; 0 if it has none."""
+        return self.inventory.labels["DEP"].numbers(self.columns["DEP"])
+
+    @cached_property
+    def words(self) -> tuple[np.ndarray, np.ndarray]:
+        """(features, distinct words) as `Inventory.word_features`, and each token's word."""
+        keys, word = np.unique(self.columns["ORTH"], return_inverse=True)
+        return self.inventory.word_features(keys, self.strings), word
+
+    def label_name(self, column: str, key: int) -> str:
+        """The text of a tag or relation. A predicted one need not be among the Docs' strings."""
+        labels = self.inventory.labels[column]
+        return (
+            labels.names[labels.numbers(np.array([key], dtype=np.uint64))[0]] or self.strings[key]
+        )
+
+    def take(self, starts: np.ndarray, lengths: np.ndarray) -> "Batch":
+        """A batch whose sentences are these ranges of rows.
+
+        A token whose head is cut off becomes a root. A span is shortened to its range, and an
+        argument with nothing left in the range is dropped.
+        """
+        sentence, rows = ragged(starts, lengths)
+        ends, shift = starts + lengths, offsets(lengths) - starts
+        heads = self.heads[rows]
+        inside = (heads >= starts[sentence]) & (heads < ends[sentence])
+        heads = np.where(heads < 0, -1, np.where(inside, heads, rows) + shift[sentence])
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        taken = Batch(self.strings, self.inventory, columns, lengths, heads, docs=self.docs)
+        if self.vectors.data is not None:
+            taken.vectors = Vectors(self.vectors.data[rows])
+        if not len(self.predicates):
+            return taken
+
+        first, last = self.predicates.token.searchsorted([starts, ends])
+        sentence, chosen = ragged(first, last - first)
+        taken.predicates = self.predicates[chosen]
+        taken.predicates.token += shift[sentence]
+        first, last = self.arguments.predicate.searchsorted([chosen, chosen + 1])
+        predicate, chosen = ragged(first, last - first)
+        args, sentence = self.arguments[chosen], sentence[predicate]
+        low, high, moved = starts[sentence], ends[sentence], shift[sentence]
+        start, end = np.maximum(args.start, low), np.minimum(args.end, high)
+        has_span, has_head = start < end, (args.head >= low) & (args.head < high)
+        args.predicate = predicate
+        args.start = np.where(has_span, start + moved, -1)
+        args.end = np.where(has_span, end + moved, -1)
+        args.head = np.where(has_head, args.head + moved, -1)
+        taken.arguments = args[has_span | has_head]
+        return taken
+
+    def sentences(self, numbers: np.ndarray) -> "Batch":
+        return self.take(self.starts[numbers], self.lengths[numbers])
+
+    @staticmethod
+    def concatenate(batches: Sequence["Batch"]) -> "Batch":
+        """Join batches that share their strings and docs. Vectors and pairs are left behind."""
+
+        def moved(values: np.ndarray, by: int) -> np.ndarray:
+            return np.where(values < 0, -1, values + by)
+
+        heads, predicates, arguments, rows, count = [], [], [], 0, 0
+        for batch in batches:
+            args = batch.arguments
+            heads.append(moved(batch.heads, rows))
+            predicates.append(replace(batch.predicates, token=batch.predicates.token + rows))
+            positions = {k: moved(getattr(args, k), rows) for k in ("start", "end", "head")}
+            arguments.append(replace(args, predicate=args.predicate + count, **positions))
+            rows, count = rows + len(batch), count + len(batch.predicates)
+        first = batches[0]
+        return Batch(
+            first.strings,
+            first.inventory,
+            {name: np.concatenate([b.columns[name] for b in batches]) for name in first.columns},
+            np.concatenate([b.lengths for b in batches]),
+            np.concatenate(heads),
+            Predicates.concatenate(predicates),
+            Arguments.concatenate(arguments),
+            first.docs,
+        )

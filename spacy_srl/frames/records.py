@@ -1,0 +1,202 @@
+"""How annotations are stored on a Doc.
+
+Each predicate has one plain record under a Token extension, with character offsets relative
+to the predicate. Only that survives bytes, pickle, DocBin, `Doc.from_docs`, `Span.as_doc`
+and retokenizing. Format 1:
+
+    (1, word, roleset, kind, score, sentence start, sentence end,
+     ((role, start, end, head, score), ...))
+
+Components write records straight from arrays. Other code reads and writes them as
+`Proposition`s, which count in tokens.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from spacy.attrs import IDX, LENGTH
+from spacy.tokens import Doc
+
+FORMAT_VERSION = 1
+KINDS = ("verb", "noun", "adjective", "auxiliary")
+# Roles that mark further words of the predicate: beside it, and apart from it.
+PARTICLE_ROLES = ("V", "C-V")
+
+RECORD = "srl_record"
+MARK = "srl_given"
+PARTIAL = "srl_partial"
+
+# A Doc's records, by their keys in `user_data`.
+Records = dict[tuple, tuple]
+
+# What views have derived from a Doc's records. Writing records drops it.
+derived: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()
+
+
+class Arg(NamedTuple):
+    """A role on tokens `start:end`. A corpus may lack the span or the head, but not both."""
+
+    role: str
+    start: int | None
+    end: int | None
+    head: int | None
+    score: float = 1.0
+
+
+class Proposition(NamedTuple):
+    """A frame in token indices. An unknown roleset or kind is the empty string.
+
+    `args` includes the particle roles. A `V` argument holds only the words on one side of the
+    predicate, never the predicate.
+    """
+
+    predicate: int
+    roleset: str
+    args: Sequence[Arg]
+    sentence: tuple[int, int]
+    kind: str = ""
+    score: float = 1.0
+
+
+def make_records(offsets: Iterable[int], *fields: Iterable) -> Iterator[tuple[tuple, tuple]]:
+    """Items for `user_data`, from the predicates' offsets and a column for each later field."""
+    keys = zip(repeat("._."), repeat(RECORD), offsets, repeat(None))
+    return zip(keys, zip(repeat(FORMAT_VERSION), *fields))
+
+
+def set_records(doc: Doc, records: Records) -> None:
+    """Replace the Doc's frames."""
+    _replace(doc, RECORD, records)
+
+
+def set_propositions(doc: Doc, propositions: Iterable[Proposition]) -> None:
+    """Replace the Doc's frames."""
+    starts, ends = _offsets(doc)
+    rows = []
+    for predicate, roleset, args, (first, last), kind, score in propositions:
+        at = starts[predicate]
+        stored_args = [
+            (
+                role,
+                None if start is None else starts[start] - at,
+                None if end is None else ends[end - 1] - at,
+                None if head is None else starts[head] - at,
+                confidence,
+            )
+            for role, start, end, head, confidence in args
+        ]
+        sentence = starts[first] - at, ends[last - 1] - at
+        rows.append((at, doc[predicate].text, roleset, kind, score, *sentence, tuple(stored_args)))
+    set_records(doc, dict(make_records(*zip(*rows))) if rows else {})
+
+
+def get_propositions(doc: Doc) -> list[Proposition]:
+    """The Doc's frames in token order.
+
+    An offset inside a merged token widens to that token. An argument that `Span.as_doc` has
+    cut off is left out.
+    """
+    stored = _stored(doc, RECORD)
+    if not stored:
+        return []
+    starts, ends = _offsets(doc)
+    size = ends[-1] if ends else 0
+    found = []
+    for at, record in stored:
+        if record[0] != FORMAT_VERSION:
+            raise ValueError(
+                f"This Doc's frames have format {record[0]!r}, and this spacy_srl reads format "
+                f"{FORMAT_VERSION}. Upgrade spacy_srl."
+            )
+        _, word, roleset, kind, score, first, last, stored_args = record
+        predicate = _locate(doc, starts, at, word)
+        if predicate is None:
+            continue
+        args = [
+            Arg(
+                role,
+                None if start is None else bisect_right(starts, at + start) - 1,
+                None if end is None else bisect_left(starts, at + end),
+                None if head is None else bisect_right(starts, at + head) - 1,
+                confidence,
+            )
+            for role, start, end, head, confidence in stored_args
+            if (0 <= at + head < size if start is None else at + start >= 0 and at + end <= size)
+        ]
+        sentence = max(bisect_right(starts, at + first) - 1, 0), bisect_left(starts, at + last)
+        found.append(Proposition(predicate, roleset, args, sentence, kind, score))
+    return found
+
+
+def has_records(doc: Doc) -> bool:
+    """Tell whether any frame is stored on the Doc."""
+    return any(_keys(doc.user_data, RECORD))
+
+
+def mark_predicates(doc: Doc, indices: Iterable[int]) -> None:
+    """Name the tokens that a component with `predicates="given"` labels, in place of any before."""
+    marks = {}
+    for i in indices:
+        if not 0 <= i < len(doc):
+            raise IndexError(f"Predicate index {i} is outside this Doc of {len(doc)} tokens.")
+        token = doc[i]
+        if token.is_space:
+            raise ValueError(f"Token {i} is whitespace and cannot be a predicate.")
+        marks["._.", MARK, token.idx, None] = token.text
+    _replace(doc, MARK, marks)
+
+
+def marked_predicates(doc: Doc) -> list[int]:
+    """The tokens named by `mark_predicates`, in order."""
+    stored = _stored(doc, MARK)
+    starts = _offsets(doc)[0] if stored else []
+    located = (_locate(doc, starts, at, word) for at, word in stored)
+    return sorted({i for i in located if i is not None})
+
+
+def mark_partial(doc: Doc) -> None:
+    """Say that tokens without a frame are unknown, so training takes none as a non-predicate."""
+    doc.user_data[PARTIAL] = True
+
+
+def is_partial(doc: Doc) -> bool:
+    return bool(doc.user_data.get(PARTIAL))
+
+
+def _offsets(doc: Doc) -> tuple[list[int], list[int]]:
+    starts, lengths = doc.to_array([IDX, LENGTH]).T
+    return starts.tolist(), (starts + lengths).tolist()
+
+
+def _keys(data: dict, name: str) -> Iterator[tuple]:
+    return (k for k in data if type(k) is tuple and len(k) == 4 and k[1] == name)
+
+
+def _stored(doc: Doc, name: str) -> list[tuple[int, Any]]:
+    """The (character offset, value) pairs of a Token extension, in order."""
+    data: dict = doc.user_data
+    return sorted([(k[2], data[k]) for k in _keys(data, name) if data[k] is not None])
+
+
+def _replace(doc: Doc, name: str, values: dict) -> None:
+    data: dict = doc.user_data
+    if data:
+        for key in list(_keys(data, name)):
+            del data[key]
+    data.update(values)
+    if derived:
+        derived.pop(doc, None)
+
+
+def _locate(doc: Doc, starts: list[int], at: int, word: str) -> int | None:
+    """The token that holds `word` at offset `at`. `as_doc` leaves keys for which none does."""
+    i = bisect_right(starts, at) - 1
+    if i < 0:
+        return None
+    if starts[i] == at and doc[i].text == word:
+        return i
+    text = doc[i : bisect_left(starts, at + len(word))].text
+    return i if text.startswith(word, at - starts[i]) else None

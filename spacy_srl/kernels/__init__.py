@@ -1,0 +1,1 @@
+"""Products, scans and index arithmetic, on NumPy and CuPy."""

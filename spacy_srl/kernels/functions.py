@@ -1,0 +1,64 @@
+"""Small array functions that the layers and losses share. They run on NumPy and on CuPy."""
+
+import numpy as np
+from thinc.api import NumpyOps, get_array_module
+
+from .arrays import Array
+
+# A score that softmax turns into 0.
+IMPOSSIBLE = -1e9
+_CPU = NumpyOps()
+
+
+def to_host(X: Array) -> np.ndarray:
+    return X if isinstance(X, np.ndarray) else X.get()
+
+
+def to_device_of(X: Array, values: Array) -> Array:
+    """`values` on the device of `X`."""
+    return values if isinstance(X, np.ndarray) else get_array_module(X).asarray(values)
+
+
+def zeros(X: Array, *shape: int) -> Array:
+    """Zeros with the device and type of `X`."""
+    return get_array_module(X).zeros(shape, dtype=X.dtype)
+
+
+def gather(X: Array, rows: Array) -> Array:
+    return X.take(to_device_of(X, rows), axis=0)
+
+
+def add_rows(target: Array, rows: Array, values: Array) -> Array:
+    """`target[rows] += values`, where rows may repeat. Returns the target."""
+    if isinstance(target, np.ndarray):
+        _CPU.scatter_add(target, rows.astype(np.int32), np.ascontiguousarray(values))
+    elif len(rows):
+        get_array_module(target).add.at(target, to_device_of(target, rows), values)
+    return target
+
+
+def sum_rows(values: Array, rows: Array, size: int) -> Array:
+    """The gradient of `gather`: `size` rows, each the sum of the values that name it."""
+    return add_rows(zeros(values, size, *values.shape[1:]), rows, values)
+
+
+def relu(X: Array) -> Array:
+    """In place."""
+    return get_array_module(X).maximum(X, 0, out=X)
+
+
+def softmax(scores: Array) -> Array:
+    xp = get_array_module(scores)
+    Y = scores - scores.max(axis=-1, keepdims=True)
+    xp.exp(Y, out=Y)
+    Y /= Y.sum(axis=-1, keepdims=True)
+    return Y
+
+
+def sigmoid(scores: Array) -> Array:
+    return 0.5 + 0.5 * get_array_module(scores).tanh(0.5 * scores)
+
+
+def row_dots(A: Array, B: Array) -> Array:
+    # NumPy's einsum needs no temporary; CuPy's is slow to start.
+    return np.einsum("ij,ij->i", A, B) if isinstance(A, np.ndarray) else (A * B).sum(axis=1)

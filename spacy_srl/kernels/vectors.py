@@ -1,0 +1,29 @@
+"""Vectors that several layers read, and that collect those layers' gradients."""
+
+from .arrays import Array
+from .functions import add_rows, zeros
+
+
+class Vectors:
+    """An array that several layers read, and the sum of their gradients for it."""
+
+    def __init__(self, data: Array) -> None:
+        self.data = data
+        self._gradient = None
+
+    @property
+    def width(self) -> int:
+        return self.data.shape[1]
+
+    @property
+    def gradient(self) -> Array:
+        if self._gradient is None:
+            self._gradient = zeros(self.data, *self.data.shape)
+        return self._gradient
+
+    def add_gradient(self, values: Array, rows: Array = None) -> None:
+        gradient = self.gradient
+        if rows is None:
+            gradient += values
+        else:
+            add_rows(gradient, rows, values)

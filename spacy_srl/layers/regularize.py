@@ -1,0 +1,25 @@
+"""Dropout and normalization, which have no weights."""
+
+from collections.abc import Callable
+
+from thinc.api import Model
+
+from ..kernels.arrays import Array
+from ..kernels.functions import row_dots
+
+
+def dropout(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable[[Array], Array]]:
+    """Drop at the rate that `set_dropout_rate` has given the model."""
+    rate = model.attrs["dropout_rate"]
+    if not is_train or not rate:
+        return X, lambda dY: dY
+    mask = (model.ops.xp.random.random(X.shape) >= rate).astype(X.dtype)
+    mask *= 1 / (1 - rate)
+    return X * mask, lambda dY: dY * mask
+
+
+def normalize(X: Array) -> tuple[Array, Callable[[Array], Array]]:
+    """Scale each row to a root mean square of 1 (Zhang and Sennrich 2019), without a gain."""
+    scale = (row_dots(X, X)[:, None] / X.shape[1] + 1e-5) ** -0.5
+    Y = X * scale
+    return Y, lambda dY: (dY - Y * (row_dots(dY, Y)[:, None] / X.shape[1])) * scale

@@ -1,0 +1,1 @@
+"""The two published methods, each with its own layers, features and learner."""

@@ -1,0 +1,1 @@
+"""The path LSTM of Roth and Lapata (2016)."""

@@ -1,0 +1,74 @@
+"""A linear layer over binary features."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+from ...batch.pairs import Pairs
+from ...features.keys import Bags, find, frequent
+from ...kernels.arrays import Array
+from ...kernels.functions import add_rows, gather, sum_rows, zeros
+from ...layers.bag import init_bag
+
+
+def Indicators(
+    nO: int,
+    features: Callable[[Any], Bags],
+    *,
+    view: Callable[[Pairs], Any] | None = None,
+    min_count: int = 2,
+    dropout: float = 0.0,
+    scale: float = 0.05,
+) -> Model[Any, Array]:
+    """X -> (outputs, nO): the sum of a vector for each of `features(X)`.
+
+    Only features that the training corpus has `min_count` times get one.
+
+    view: makes an X of the corpus's pairs, if X is something else.
+    dropout: how often training leaves a feature out.
+    scale: the standard deviation of the first weights.
+    """
+    return Model(
+        "indicators",
+        forward,
+        init=partial(init, scale),
+        dims={"nO": nO},
+        params={"E": None},
+        attrs={
+            "study": partial(_study, view, min_count),
+            "keys": None,
+            "features": features,
+            "feature_dropout": dropout,
+        },
+    )
+
+
+def _study(view: Callable | None, min_count: int, model: Model, corpus: Sequence[Pairs]) -> None:
+    inputs = (view(pairs) if view else pairs for pairs in corpus if len(pairs))
+    found = [model.attrs["features"](X).keys for X in inputs]
+    model.attrs["keys"] = frequent([np.zeros(0, np.uint64), *found], min_count)
+
+
+def init(scale: float, model: Model, X: Any = None, Y: Any = None) -> None:
+    init_bag(model, len(model.attrs["keys"]) + 1, scale=scale)
+
+
+def forward(model: Model, X: Any, is_train: bool) -> tuple[Array, Callable]:
+    E, bags = model.get_param("E"), model.attrs["features"](X)
+    ids, rate = find(model.attrs["keys"], bags.keys), model.attrs["feature_dropout"] * is_train
+    if rate:
+        ids *= np.random.random(len(ids)) >= rate
+    item, ids = bags.item[ids > 0], ids[ids > 0]
+    Y = sum_rows(gather(E, ids), item, bags.size) / (1 - rate)
+
+    def backprop(dY: Array) -> None:
+        if bags.repeat is not None:
+            dY = sum_rows(dY, bags.repeat, bags.size)
+        if not model.has_grad("E"):
+            model.set_grad("E", zeros(E, *E.shape))
+        add_rows(model.get_grad("E"), ids, gather(dY / (1 - rate), item))
+
+    return (Y if bags.repeat is None else gather(Y, bags.repeat)), backprop

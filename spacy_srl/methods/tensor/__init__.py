@@ -1,0 +1,1 @@
+"""The low-rank tensor of Lei et al. (2015)."""

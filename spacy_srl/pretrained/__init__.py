@@ -1,0 +1,1 @@
+"""The catalogue of trained models, and a folder for each."""

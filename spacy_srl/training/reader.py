@@ -1,0 +1,98 @@
+"""The training reader, `spacy_srl.Corpus.v1`. spaCy's own can drop the frames."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..formats.docbin import read_docbin
+from ..frames.records import get_propositions, mark_predicates
+
+_SYNTAX = ["LEMMA", "POS", "TAG", "MORPH", "DEP"]
+
+
+def create_corpus(
+    path: Path | None,
+    *,
+    syntax: bool = False,
+    limit: int = 0,
+    shuffle: bool = False,
+    extra: Path | None = None,
+    repeats: int = 1,
+    seed: int = 0,
+) -> Callable[[Language], Iterable[Example]]:
+    """Read a .spacy file, or a folder of them one file at a time.
+
+    The predicted Docs have the gold tokens, sentence starts and marked predicates.
+
+    syntax: Also give them the gold lemmas, tags, morphology and parse.
+    limit: Stop after this many Docs, unless it is 0.
+    shuffle: Shuffle the files, and the Docs of each, anew on every pass.
+    extra: A second corpus, held in memory and mixed in.
+    repeats: How often a pass reads `path` for each time that it reads `extra`.
+    """
+    random = Random(seed)
+
+    @lru_cache(maxsize=1)
+    def added(vocab: Vocab) -> list[Doc]:
+        files = _files(Path(extra)) if extra else []
+        return [doc for docs in _with_frames(files, vocab) for doc in docs]
+
+    def references(vocab: Vocab) -> Iterator[Doc]:
+        if path is None:
+            raise ValueError("The corpus has no path. Set --paths.train and --paths.dev.")
+        files = _files(Path(path))
+        if shuffle:
+            random.shuffle(files)
+        for i, docs in enumerate(_with_frames(files, vocab)):
+            docs = docs * repeats + added(vocab)[i :: len(files)]
+            if shuffle:
+                random.shuffle(docs)
+            yield from docs
+
+    def read(nlp: Language) -> Iterator[Example]:
+        for reference in islice(references(nlp.vocab), limit or None):
+            yield Example(_unlabelled(reference, syntax), reference)
+
+    return read
+
+
+def _files(path: Path) -> list[Path]:
+    files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+    if not files:
+        raise ValueError(f"{path} holds no .spacy files. Make them with `spacy srl convert`.")
+    return files
+
+
+def _with_frames(files: list[Path], vocab: Vocab) -> Iterator[list[Doc]]:
+    """The Docs of each file. Fails unless some Doc has a frame."""
+    found = False
+    for file in files:
+        docs = [doc for doc in read_docbin(file, vocab) if len(doc)]
+        found = found or any(map(get_propositions, docs))
+        if not found and file == files[-1]:
+            raise ValueError(
+                f"Found no frames in {file if len(files) == 1 else file.parent}. Make the corpus "
+                "with `spacy srl convert`, or save your Docs with DocBin(store_user_data=True)."
+            )
+        yield docs
+
+
+def _unlabelled(reference: Doc, syntax: bool) -> Doc:
+    words = [token.text for token in reference]
+    doc = Doc(
+        reference.vocab, words=words, spaces=reference.to_array("SPACY").astype(bool).tolist()
+    )
+    names: list[int | str] = [name for name in _SYNTAX if syntax and reference.has_annotation(name)]
+    names.append("HEAD" if "DEP" in names else "SENT_START")
+    values: Any = reference.to_array(names)
+    doc.from_array(names, values)
+    mark_predicates(doc, [p.predicate for p in get_propositions(reference)])
+    return doc

@@ -1,0 +1,1 @@
+"""What a model knows of words and labels, besides its weights."""

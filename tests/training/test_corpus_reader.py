@@ -1,0 +1,60 @@
+import pytest
+import spacy
+from format_samples import UP1_EN, output, saved
+from spacy.tokens import DocBin
+
+from spacy_srl.frames.records import marked_predicates
+
+create_corpus = spacy.registry.readers.get("spacy_srl.Corpus.v1")
+nlp = spacy.blank("xx")
+
+
+def corpus_file(folder, name, copies=1):
+    text = "".join(UP1_EN.replace("notes-a", f"{name}{i}") for i in range(copies))
+    output("convert", saved(folder, "source", text), folder / f"{name}.spacy")
+    return folder / f"{name}.spacy"
+
+
+def ids(corpus):
+    return [example.reference.user_data["id"] for example in corpus(nlp)]
+
+
+@pytest.mark.parametrize("syntax", [False, True])
+def test_what_the_predicted_doc_is_given(tmp_path, syntax):
+    (example,) = create_corpus(corpus_file(tmp_path, "a"), syntax=syntax)(nlp)
+    doc = example.predicted
+    assert doc.text == example.reference.text
+    assert [token.is_sent_start for token in doc] == [i in (0, 7) for i in range(9)]
+    assert marked_predicates(doc) == [1, 3] and not doc._.srl_frames
+    assert len(example.reference._.srl_frames) == 2
+    found = doc[0].lemma_, doc[0].pos_, doc[0].tag_, str(doc[0].morph), doc[0].dep_, doc[0].head.i
+    given = ("Zoë", "PROPN", "NNP", "Number=Sing", "nsubj", 1)
+    assert found == (given if syntax else ("", "", "", "", "", 0))
+
+
+def test_folders_limits_and_shuffling(tmp_path):
+    for name in "ab":
+        corpus_file(tmp_path, name, 8)
+    plain = ids(create_corpus(tmp_path))
+    assert plain == [f"{name}{i}" for name in "ab" for i in range(8)]
+    assert ids(create_corpus(tmp_path, limit=3)) == plain[:3]
+    corpus = create_corpus(tmp_path, shuffle=True)
+    first, second = ids(corpus), ids(corpus)
+    assert first != second and sorted(first) == sorted(second) == plain
+    assert ids(create_corpus(tmp_path, shuffle=True)) == first
+
+
+def test_the_main_corpus_is_repeated_beside_the_extra_one(tmp_path):
+    extra = corpus_file(tmp_path, "x", 5)
+    corpus = create_corpus(corpus_file(tmp_path, "a", 2), extra=extra, repeats=3)
+    assert "".join(name[0] for name in ids(corpus)) == "aaaaaaxxxxx"
+
+
+def test_errors_say_what_to_do(tmp_path):
+    with pytest.raises(ValueError, match="--paths.train"):
+        ids(create_corpus(None))
+    with pytest.raises(ValueError, match="holds no .spacy files"):
+        ids(create_corpus(tmp_path))
+    DocBin(docs=[nlp("No frames")]).to_disk(tmp_path / "a.spacy")
+    with pytest.raises(ValueError, match="no frames in .*a.spacy.*store_user_data"):
+        ids(create_corpus(tmp_path))

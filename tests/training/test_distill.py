@@ -1,0 +1,134 @@
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+import spacy
+from spacy.strings import StringStore
+from spacy.tokens import DocBin
+from thinc.compat import has_cupy_gpu
+from toy import small_model, toy_doc, toy_pipeline
+
+from spacy_srl.batch.documents import read_gold
+from spacy_srl.cli.teach import teach
+from spacy_srl.stages.kinds import make_kinds
+from spacy_srl.stages.sequence import Options
+from spacy_srl.training import stream
+from spacy_srl.training.distill import Plan, distill
+from spacy_srl.training.muon import make_muon, orthogonalize
+from spacy_srl.training.silver import read_shard
+from spacy_srl.vocabulary.inventory import Inventory
+
+CONFIGS = Path(__file__).parents[2] / "configs"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A teacher, two texts, and the shards of these and of some tokenized sentences."""
+    folder = tmp_path_factory.mktemp("distill")
+    nlp, examples = toy_pipeline(80)
+    nlp.to_disk(folder / "teacher")
+    DocBin(docs=[e.reference for e in examples[:8]], store_user_data=True).to_disk(
+        folder / "g.spacy"
+    )
+    lines = [toy_doc(nlp.vocab, Random(seed)).text for seed in range(100)]
+    (folder / "text.txt").write_text("\n".join(lines))
+    teach(
+        str(folder / "teacher"), [folder / "text.txt"], folder / "shards", folder / "g.spacy", True
+    )
+    return folder
+
+
+def plan(folder, output, steps, **options):
+    config = spacy.util.load_config(CONFIGS / "student.cfg")
+    config["paths"].update(
+        train=str(folder / "g.spacy"), dev=str(folder / "g.spacy"), rolesets=None
+    )
+    config["components"]["srl"]["model"] = small_model()
+    config["training"].update(max_steps=steps, eval_frequency=steps // 2)
+    config["training"]["batcher"]["size"] = 300
+    config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.02, warmup_steps=2)
+    del config["initialize"]["components"]["srl"]["word_vectors"]
+    return Plan(config.to_str(interpolate=False), folder / "shards", output, 0.1, **options)
+
+
+def span_f(output):
+    return spacy.load(output / "model-best").meta["performance"]["srl_span_f"]
+
+
+def test_a_shard_holds_what_the_teacher_said(folder):
+    nlp = spacy.load(folder / "teacher")
+    docs = [nlp.make_doc(line) for line in (folder / "text.txt").read_text().split("\n")]
+    said = nlp.get_pipe("srl").label(docs, Options())
+    stored = read_shard(folder / "shards" / "000000.npz", StringStore(), Inventory())
+    assert len(said.arguments) > 300
+    for name in "ORTH", "POS", "DEP":
+        assert stored.columns[name].tolist() == said.columns[name].tolist()
+    assert stored.heads.tolist() == said.heads.tolist()
+    assert stored.lengths.tolist() == said.lengths.tolist()
+    assert stored.predicates.roleset.tolist() == said.predicates.roleset.tolist()
+    for name in "predicate", "role", "start", "end", "head":
+        assert getattr(stored.arguments, name).tolist() == getattr(said.arguments, name).tolist()
+
+
+@pytest.mark.parametrize("pool_bytes", [1, 10**6])
+def test_the_stream_goes_on_from_a_position(folder, monkeypatch, pool_bytes):
+    monkeypatch.setattr(stream, "POOL_BYTES", pool_bytes)
+    _, examples = toy_pipeline()
+    paths, gold = sorted((folder / "shards").glob("*.npz")), read_gold(examples, Inventory())
+
+    def read(count, *after):
+        batches = stream.Stream(
+            paths, gold, make_kinds(), gold_share=0.2, words=300, seed=0
+        ).batches(*after)
+        return [
+            (at, make().columns["ORTH"].tolist()) for _, (at, make) in zip(range(count), batches)
+        ]
+
+    whole = read(20)
+    assert whole[-1][0][0] > 0 and read(13, whole[6][0]) == whole[7:]
+
+
+def test_an_interrupted_student_resumes_and_learns(folder, tmp_path):
+    def interrupt(line):
+        if line.startswith("100\t"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        distill(plan(folder, tmp_path, 100), interrupt)
+    lines = []
+    distill(plan(folder, tmp_path, 100), lines.append)
+    assert lines[0] == "Resuming after step 50." and span_f(tmp_path) > 0.95
+    with pytest.raises(ValueError, match="another config or other shards"):
+        distill(replace(plan(folder, tmp_path, 100), gold_share=0.5), print)
+
+
+NEEDS_GPU = pytest.mark.skipif(not has_cupy_gpu, reason="needs CuPy and a GPU")
+
+
+@pytest.mark.parametrize("gpu_id", [-1, pytest.param(0, marks=NEEDS_GPU)])
+def test_two_processes_train_one_student(folder, tmp_path, gpu_id):
+    try:
+        distill(plan(folder, tmp_path, 80, n_process=2, gpu_id=gpu_id), print)
+    finally:
+        spacy.require_cpu()
+    assert span_f(tmp_path) > 0.95
+
+
+@pytest.mark.parametrize("shape", [(8, 20), (20, 8), (2, 6, 18)])
+def test_orthogonalize_keeps_directions_and_evens_their_lengths(shape):
+    X = np.random.default_rng(0).normal(size=shape)
+    U, _, V = np.linalg.svd(X, full_matrices=False)
+    lengths = U.swapaxes(-1, -2) @ orthogonalize(X) @ V.swapaxes(-1, -2)
+    np.testing.assert_allclose(lengths, lengths * np.eye(U.shape[-1]), atol=1e-9)
+    assert (abs(lengths.sum(axis=-1) - 1) < 0.35).all()
+
+
+def test_muon_fits_a_matrix():
+    target, W = np.random.default_rng(0).normal(size=(2, 6, 9)).astype("f")
+    optimizer = make_muon(np.linspace(0.3, 0, 300).tolist(), L2=0.0, min_size=1)
+    for _ in range(300):
+        optimizer((0, "W"), W, W - target)
+        optimizer.step_schedules()
+    np.testing.assert_allclose(W, target, atol=0.02)

@@ -1,0 +1,169 @@
+"""The workflows, from tiny archives to an installed package."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+from random import Random
+
+import pytest
+import spacy
+import srsly
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
+from thinc.api import Optimizer
+from toy import small_model, summary, toy_doc, toy_examples
+
+from spacy_srl.formats import write_docs
+from spacy_srl.training import resume
+
+ROOT = Path(__file__).parents[2]
+FRAME_FILE = """<frameset><predicate><roleset id="nudge.04" name="push a little">
+<aliases><alias pos="v">nudged</alias></aliases><roles><role n="0" f="PAG" descr="pusher"/></roles>
+<example><text>Cats nudged it</text><propbank><rel relloc="1">nudged</rel>
+<arg type="ARG0" start="0" end="0">Cats</arg></propbank></example>
+</roleset></predicate></frameset>"""
+
+
+def spacy_command(folder, *args):
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    command = [sys.executable, "-m", "spacy", *map(str, args)]
+    result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def write_mirror(folder, assets):
+    """The three archives, at the paths that project.yml asks for."""
+    treebank, skeletons, frames = (folder / "source" / name for name in ("ud", "pb", "frames"))
+    for path in treebank, skeletons / "data/google/ewt/toy/00", frames / "frames":
+        path.mkdir(parents=True)
+    for split, size in ("train", 80), ("dev", 20), ("test", 20):
+        doc = toy_doc(Vocab(), Random(split), size)
+        blocks = []
+        for n, sentence in enumerate(doc.sents):
+            blocks.append(f"# sent_id = toy-{split}-{n + 1:04d}")
+            for i, t in enumerate(sentence, 1):
+                head = 0 if t.head == t else t.head.i - sentence.start + 1
+                cells = i, t.text, t.lemma_, t.pos_, t.tag_, "_", head, t.dep_, "_", "_"
+                blocks.append("\t".join(map(str, cells)))
+            blocks.append("")
+        (treebank / f"en_ewt-ud-{split}.conllu").write_text("\n".join(blocks) + "\n")
+        write_docs([doc], skeletons / f"data/google/ewt/toy/00/{split}.xml.gold_skel", "gold_conll")
+    (frames / "frames/nudge.xml").write_text(FRAME_FILE)
+    for asset, source in zip(assets, (treebank, skeletons, frames)):
+        path = folder / asset["url"].split("}/")[1]
+        path.parent.mkdir(parents=True)
+        with tarfile.open(path, "w:gz") as archive:
+            archive.add(source, "repository")
+
+
+def shrink(name, folder, steps):
+    config = spacy.util.load_config(ROOT / "configs" / name)
+    config["components"]["srl"]["model"] = small_model()
+    config["training"].update(max_steps=steps, eval_frequency=20)
+    config["training"]["batcher"]["size"] = 300
+    config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.02, warmup_steps=2)
+    config["initialize"]["components"]["srl"].pop("word_vectors", None)
+    config.to_disk(folder / name, interpolate=False)
+    return config
+
+
+def test_from_assets_to_a_package_and_a_student(tmp_path):
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    (tmp_path / "configs").mkdir()
+    for name in "srl.cfg", "student.cfg":
+        shrink(name, tmp_path / "configs", 80)
+    write_mirror(tmp_path / "mirror", srsly.read_yaml(ROOT / "project.yml")["assets"])
+    options = ["--vars.github", "mirror", "--vars.verify", "no-verify", "--vars.build", "none"]
+    printed = spacy_command(tmp_path, "project", "run", "all", ".", *options)
+    assert "SRL_SPAN_F" in printed
+    assert json.loads((tmp_path / "metrics/srl.json").read_text())["srl_span_f"] > 0.9
+    package = tmp_path / "packages/en_srl_ewt-0.1.0"
+    meta = json.loads((package / "meta.json").read_text())
+    assert any(name.replace("-", "_").startswith("spacy_srl") for name in meta["requirements"])
+    nlp = spacy.load(package / "en_srl_ewt/en_srl_ewt-0.1.0")
+    assert summary(nlp("The cook nudged the door."))[0][:2] == ("nudged", "nudge.04")
+
+    (tmp_path / "assets/text").mkdir()
+    lines = [toy_doc(nlp.vocab, Random(seed)).text for seed in range(60)]
+    (tmp_path / "assets/text/a.txt").write_text("\n".join(lines))
+    teacher = "--vars.teacher", "training/srl/model-best"
+    spacy_command(tmp_path, "project", "run", "distill", ".", *options, *teacher)
+    assert json.loads((tmp_path / "metrics/student.json").read_text())["srl_span_f"] > 0.9
+    student = spacy.load(tmp_path / "training/student/model-best")
+    assert isinstance(student.resume_training(), Optimizer)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
+def test_what_a_config_saves_can_make_its_optimizer(path):
+    nlp, config = spacy.blank("en"), spacy.util.load_config(path)
+    nlp.config["training"].update(config.get("training", {}))
+    if block := nlp.config["training"]["before_to_disk"]:
+        nlp.config["system"].update(config["system"])
+        nlp = spacy.registry.resolve({"callback": block})["callback"](nlp)
+    assert isinstance(nlp.create_optimizer(), Optimizer)
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    docs = [example.reference for example in toy_examples(Vocab())]
+    DocBin(docs=docs, store_user_data=True).to_disk(tmp_path / "toy.spacy")
+    return str(tmp_path / "toy.spacy")
+
+
+def test_training_resumes_from_its_last_whole_checkpoint(tmp_path, corpus, monkeypatch):
+    config = shrink("srl.cfg", tmp_path, 80)
+    config["paths"].update(train=corpus, dev=corpus, examples=None, rolesets=None)
+    update, rates = spacy.Language.update, []
+
+    def watched(nlp, *args, **kwargs):
+        if len(rates) == 50 and not (tmp_path / "stopped").exists():
+            (tmp_path / "stopped").touch()
+            raise KeyboardInterrupt
+        rates.append(None)
+        return update(nlp, *args, **kwargs)
+
+    def step_schedules(optimizer, original=Optimizer.step_schedules):
+        rates[-1] = optimizer.learn_rate
+        original(optimizer)
+
+    monkeypatch.setattr(spacy.Language, "update", watched)
+    monkeypatch.setattr(Optimizer, "step_schedules", step_schedules)
+    with pytest.raises(KeyboardInterrupt):
+        resume.train(config, tmp_path / "out")
+    (last,) = tmp_path.glob("out/*/attempt-000/model-last/srl/weights.msgpack")
+    last.write_bytes(last.read_bytes()[:100])  # as if killed while saving
+    resume.train(config, tmp_path / "out")
+    # The best checkpoint came after update 41, so nine are made again, at the rates that they had.
+    assert rates[50:59] == rates[41:50] and len(rates) == 50 + 40
+    assert spacy.load(tmp_path / "out/model-best").meta["performance"]["srl_span_f"] > 0.9
+    resume.train(config, tmp_path / "out")
+    assert len(rates) == 90
+
+
+def test_the_fine_tuning_config_starts_from_the_bundled_weights(tmp_path, corpus):
+    paths = "--paths.train", corpus, "--paths.dev", corpus, "--training.max_steps", "1"
+    spacy_command(tmp_path, "train", ROOT / "configs/finetune.cfg", "-o", "tuned", *paths)
+    nlp = spacy.load(tmp_path / "tuned/model-best")
+    assert isinstance(nlp.resume_training(), Optimizer)
+    frames = summary(nlp("Nobody bought it."))
+    assert frames == [("bought", "buy.01", [("ARG0", "Nobody", "Nobody"), ("ARG1", "it", "it")])]
+
+
+def test_the_wheel_holds_the_weights_and_their_licence(tmp_path):
+    for name in "setup.cfg", "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, tmp_path)
+    shutil.copytree(ROOT / "spacy_srl", tmp_path / "spacy_srl")
+    command = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
+        sizes = {item.filename: item.file_size for item in wheel.infolist()}
+    wanted = [path for path in ROOT.glob("spacy_srl/**/*.*") if path.suffix != ".pyc"]
+    assert {path.relative_to(ROOT).as_posix() for path in wanted} <= set(sizes)
+    assert "spacy_srl/pretrained/en/LICENSE" in sizes
+    assert sizes["spacy_srl/pretrained/en/weights.msgpack"] <= 30_000_000
