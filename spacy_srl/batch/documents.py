@@ -8,11 +8,11 @@ from spacy.attrs import IDS
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..frames.coverage import is_partial
 from ..frames.records import (
     Proposition,
     Records,
     get_propositions,
-    is_partial,
     make_records,
     marked_predicates,
 )

@@ -9,9 +9,9 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from .. import formats
+from ..frames.coverage import set_covered_kinds
 from ..frames.records import (
     KINDS,
-    PARTIAL,
     get_propositions,
     mark_predicates,
     marked_predicates,
@@ -58,5 +58,5 @@ def _blinded(nlp: Language, doc: Doc, predicates: str) -> Doc:
     )
     if predicates == "detect":
         mark_predicates(doc, [])
-        doc.user_data.pop(PARTIAL, None)
+        set_covered_kinds(doc, KINDS)
     return doc

@@ -12,7 +12,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..export.writers import Writer
-from ..frames.records import KINDS, mark_partial
+from ..frames.coverage import corpus_kinds, set_covered_kinds
+from ..frames.records import KINDS
 from ..pipeline.loading import load_pipeline, model_folder, srl_components
 from .shards import digest_path
 from .texts import Text
@@ -75,8 +76,7 @@ def label_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
     """Run the pipeline, and mark the Docs as partial if its options leave predicates out."""
     partial = any(map(_leaves_out, srl_components(nlp)))
     for doc in nlp.pipe(docs):
-        if partial:
-            mark_partial(doc)
+        set_covered_kinds(doc, () if partial else corpus_kinds(doc))
         yield doc
 
 

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, DocBin
 
 from ..formats.jsonl import json_line, to_json
 from ..frames.layout import Layout
-from ..frames.records import get_propositions, is_partial
+from ..frames.records import get_propositions
 from . import pictures, tables
 from .allennlp import allennlp_objects
 from .terminal import terminal_table
@@ -63,7 +63,7 @@ class Writer:
 
     def _text(self, doc: Doc) -> str:
         if self.format == "jsonl":
-            return json_line(to_json(doc, partial=is_partial(doc), descriptions=self.descriptions))
+            return json_line(to_json(doc, descriptions=self.descriptions))
         if self.format == "allennlp":
             return "".join(map(json_line, allennlp_objects(doc)))
         if self.format == "table":

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from spacy.attrs import HEAD
 from spacy.tokens import Doc
 
-from ..frames.records import Arg, Proposition
+from ..frames.records import KINDS, Arg, Proposition
 
 # Stands for every word of a file that has none.
 NO_WORD = "_"
@@ -37,8 +37,8 @@ class Sentence:
     propositions: list[Proposition] = field(default_factory=list)
     # The given predicates. A blind test file has these and no propositions.
     predicates: list[int] = field(default_factory=list)
-    # Tokens without a proposition are unknown, not known to be no predicate.
-    partial: bool = False
+    # The kinds of predicate that `propositions` shows in full, in the order of KINDS.
+    covered: tuple[str, ...] = KINDS
     document: str = ""
     # The file and line, for messages.
     where: str = ""
@@ -48,8 +48,14 @@ class Sentence:
     lines: dict[str, list[str]] = field(default_factory=dict)
 
     @property
+    def partial(self) -> bool:
+        """Whether some word without a proposition may still be a predicate."""
+        return self.covered != KINDS
+
+    @property
     def unannotated(self) -> bool:
-        return self.partial and not self.propositions
+        """Whether it has no proposition, and does not say that there are none."""
+        return not self.covered and not self.propositions
 
     @property
     def has_words(self) -> bool:

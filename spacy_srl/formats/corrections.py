@@ -13,8 +13,9 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from ..frames.coverage import ordered_kinds, set_corpus_kinds
 from ..frames.layout import Layout
-from ..frames.records import KINDS, Arg, Proposition, mark_partial, set_propositions
+from ..frames.records import KINDS, Arg, Proposition, set_propositions
 from ..frames.views import extent
 
 _REQUIRED: Any = object()
@@ -50,11 +51,17 @@ def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
             )
             raise ValueError(f"frame {number}{name}: {error}") from None
     set_propositions(doc, propositions.values())
-    if _field(record, "partial", bool, False):
-        mark_partial(doc)
+    set_corpus_kinds(doc, _covered(record))
     if record.get("id") is not None:
         doc.user_data["id"] = record["id"]
     return doc
+
+
+def _covered(record: dict[str, Any]) -> tuple[str, ...]:
+    """Return the kinds that the record shows in full. `"partial": false` says all of them."""
+    listed = _field(record, "covered", list, None)
+    partial = _field(record, "partial", bool, listed is not None)
+    return ordered_kinds(listed or ()) if partial else KINDS
 
 
 def _field(record: Any, name: str, kind: type, default: Any = _REQUIRED) -> Any:

@@ -12,13 +12,12 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from ..frames.coverage import corpus_kinds, set_corpus_kinds
 from ..frames.layout import Layout
 from ..frames.records import (
     Arg,
     Proposition,
     get_propositions,
-    is_partial,
-    mark_partial,
     mark_predicates,
     marked_predicates,
     set_propositions,
@@ -35,7 +34,7 @@ def to_docs(
     sentences: Iterable[Sentence], vocab: Vocab, size: int = SENTENCES_PER_DOC
 ) -> Iterator[Doc]:
     """Docs of at most `size` consecutive sentences of one document."""
-    for _, group in groupby(sentences, lambda s: (s.document, s.partial, bool(s.heads))):
+    for _, group in groupby(sentences, lambda s: (s.document, s.covered, bool(s.heads))):
         while batch := list(islice(group, size)):
             yield _to_doc(batch, vocab)
 
@@ -77,8 +76,7 @@ def _to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
     )
     set_propositions(doc, propositions)
     mark_predicates(doc, predicates)
-    if sentences[0].partial:
-        mark_partial(doc)
+    set_corpus_kinds(doc, sentences[0].covered)
     if sentences[0].document:
         doc.user_data["id"] = sentences[0].document
     if sentences[0].format:
@@ -126,7 +124,7 @@ def to_sentences(doc: Doc, where: str = "") -> Iterator[Sentence]:
         sources, bounds = (), layout.sentences(propositions)
     columns = {name: _strings(doc, attribute) for name, attribute in _ATTRIBUTES.items()}
     spaces = doc.to_array("SPACY").astype(bool).tolist()
-    tree, marked = doc_tree(doc), marked_predicates(doc)
+    tree, marked, covered = doc_tree(doc), marked_predicates(doc), corpus_kinds(doc)
     # Merging can leave several frames on a token, and a column file has room for one.
     by_token = {proposition.predicate: proposition for proposition in reversed(propositions)}
     for n, (start, end) in enumerate(bounds):
@@ -145,7 +143,7 @@ def to_sentences(doc: Doc, where: str = "") -> Iterator[Sentence]:
             predicates=[
                 move(i) for i in marked[bisect_left(marked, start) : bisect_left(marked, end)]
             ],
-            partial=is_partial(doc),
+            covered=covered,
             document=" ".join(str(doc.user_data.get("id", "")).split()),
             where=f"{where}, sentence {n + 1}",
         )

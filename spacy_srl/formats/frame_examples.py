@@ -48,7 +48,7 @@ def example_sentences(
             elif merged.setdefault(words, {}).setdefault(found.predicate, found) is not found:
                 left_out["predicate already labelled"] += 1
     sentences = [
-        Sentence(list(words), propositions=[found[i] for i in sorted(found)], partial=True)
+        Sentence(list(words), propositions=[found[i] for i in sorted(found)], covered=())
         for words, found in merged.items()
     ]
     return sentences, left_out

@@ -35,14 +35,15 @@ def read_flagged(sentence: Sentence, tokens: Block, flags: int) -> None:
             raise tokens.error(i, f"column {flags + 1} must be Y or _, not {flag!r}")
     flagged = [i for i, row in enumerate(tokens.rows) if row[flags] == "Y"]
     if all(len(row) == flags + 1 for row in tokens.rows):
-        sentence.predicates, sentence.partial = flagged, True
+        sentence.predicates, sentence.covered = flagged, ()
         return
     tokens.require_columns(flags + 2)
     named = [i for i, row in enumerate(tokens.rows) if row[flags + 1] != "_"]
     sentence.predicates = sorted({*flagged, *named})
     only_named = tokens.width() == flags + 2 + len(named)
     read_roles(sentence, tokens, flags + 1, named if only_named else sentence.predicates)
-    sentence.partial = bool(flagged) and not sentence.propositions
+    if flagged and not sentence.propositions:
+        sentence.covered = ()
 
 
 def require_heads(sentence: Sentence) -> None:

@@ -9,20 +9,26 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from ..frames.coverage import stated_kinds
 from ..frames.layout import Layout
-from ..frames.records import PARTICLE_ROLES, Proposition, get_propositions
+from ..frames.records import KINDS, PARTICLE_ROLES, Proposition, get_propositions
 from ..frames.rolesets import describe_role, describe_roleset
 from ..frames.views import extent, head_index
 from .corrections import from_json
 from .source import Source
 
 
-def to_json(doc: Doc, *, partial: bool = True, descriptions: bool = False) -> dict[str, Any]:
-    """A Doc and its frames as JSON data, with the id in `doc.user_data["id"]`.
+def to_json(doc: Doc, *, partial: bool | None = None, descriptions: bool = False) -> dict[str, Any]:
+    """Return a Doc and its frames as JSON data, with the id in `doc.user_data["id"]`.
 
-    `partial` says that predicates may have been left out, as auxiliaries are by default, so that
-    training takes no token for a non-predicate. `descriptions` needs the frame files.
+    partial: True says that any predicate may be missing, so that training takes no token for a
+        non-predicate, and False that none is. By default the Doc's covered kinds are kept. A Doc
+        that names none is partial, since a component may have left predicates out.
+    descriptions: Add what rolesets and roles mean. This needs the frame files.
     """
+    covered = () if partial else KINDS
+    if partial is None:
+        covered = stated_kinds(doc) or ()
     layout = Layout(doc)
     propositions = get_propositions(doc)
     return {
@@ -31,7 +37,8 @@ def to_json(doc: Doc, *, partial: bool = True, descriptions: bool = False) -> di
         "text": layout.whole,
         "tokens": layout.words,
         "sentences": [list(sentence) for sentence in layout.sentences(propositions)],
-        "partial": partial,
+        "partial": covered != KINDS,
+        **({"covered": list(covered)} if covered not in ((), KINDS) else {}),
         "frames": [_frame(doc, layout, p, descriptions) for p in propositions],
     }
 

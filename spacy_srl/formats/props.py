@@ -5,7 +5,7 @@ Other columns may come first, and then the first of all has the words.
 
 from collections.abc import Iterable, Iterator
 
-from ..frames.records import Proposition
+from ..frames.records import KINDS, Proposition
 from .annotation import NO_WORD, Sentence
 from .brackets import bracket_column, read_brackets
 from .columns import Block
@@ -40,7 +40,7 @@ def read(blocks: Iterable[Block], words: Iterable[Block] | None = None) -> Itera
                 for i, column in zip(predicates, columns)
             ],
             predicates=predicates,
-            partial=blind,
+            covered=() if blind else KINDS,
             where=block.where(),
             lines={"props": ["\t".join(row[: target + 1]) for row in block.rows]},
         )

@@ -24,7 +24,8 @@ def read(blocks: Iterable[Block]) -> Iterator[Sentence]:
         tokens.require_columns(9)
         sentence = conllu.read_syntax(tokens, document, misc=False)
         read_flagged(sentence, tokens, 8)
-        sentence.partial |= any(map(_UNANNOTATED.fullmatch, tokens.lines))
+        if any(map(_UNANNOTATED.fullmatch, tokens.lines)):
+            sentence.covered = ()
         yield sentence
 
 
@@ -37,7 +38,8 @@ def read_english(blocks: Iterable[Block]) -> Iterator[Sentence]:
             tokens.require_columns(11)
             sentence.predicates = [i for i, row in enumerate(tokens.rows) if row[10] != "_"]
             read_roles(sentence, tokens, 10, sentence.predicates)
-        sentence.partial = plain or any(map(_UNANNOTATED.fullmatch, tokens.lines))
+        if plain or any(map(_UNANNOTATED.fullmatch, tokens.lines)):
+            sentence.covered = ()
         yield sentence
 
 

@@ -27,7 +27,6 @@ PARTICLE_ROLES = ("V", "C-V")
 
 RECORD = "srl_record"
 MARK = "srl_given"
-PARTIAL = "srl_partial"
 
 # A Doc's records, by their keys in `user_data`.
 Records = dict[tuple, tuple]
@@ -155,15 +154,6 @@ def marked_predicates(doc: Doc) -> list[int]:
     starts = _offsets(doc)[0] if stored else []
     located = (_locate(doc, starts, at, word) for at, word in stored)
     return sorted({i for i in located if i is not None})
-
-
-def mark_partial(doc: Doc) -> None:
-    """Say that tokens without a frame are unknown, so training takes none as a non-predicate."""
-    doc.user_data[PARTIAL] = True
-
-
-def is_partial(doc: Doc) -> bool:
-    return bool(doc.user_data.get(PARTIAL))
 
 
 def _offsets(doc: Doc) -> tuple[list[int], list[int]]:

@@ -9,7 +9,8 @@ from spacy.training import Example
 
 from ..evaluation.counts import Counts, RoleCounts
 from ..formats.annotation import doc_tree, has_heads, has_spans, head_roles
-from ..frames.records import PARTICLE_ROLES, get_propositions, is_partial
+from ..frames.coverage import is_partial
+from ..frames.records import PARTICLE_ROLES, get_propositions
 
 
 class _Answers:

@@ -9,11 +9,11 @@ from spacy.vocab import Vocab
 
 from spacy_srl.formats import detect_format, read_docs, read_sentences, write_docs
 from spacy_srl.formats.jsonl import json_line, to_json
+from spacy_srl.frames.coverage import is_partial
 from spacy_srl.frames.records import (
     Arg,
     Proposition,
     get_propositions,
-    is_partial,
     marked_predicates,
     set_propositions,
 )

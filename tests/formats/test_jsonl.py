@@ -6,7 +6,8 @@ from user_helpers import ENGLISH, story, with_frames
 
 from spacy_srl import read_jsonl, to_json
 from spacy_srl.formats.jsonl import json_line
-from spacy_srl.frames.records import Arg, Proposition, get_propositions, is_partial
+from spacy_srl.frames.coverage import is_partial
+from spacy_srl.frames.records import Arg, Proposition, get_propositions
 
 OFFSETS = ("start", "end", "start_char", "end_char")
 

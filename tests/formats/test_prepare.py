@@ -11,7 +11,8 @@ from spacy.vocab import Vocab
 from spacy_srl.formats import read_docs
 from spacy_srl.formats.frame_examples import example_sentences
 from spacy_srl.formats.frame_files import Link, parse_frame_files, read_frame_files
-from spacy_srl.frames.records import get_propositions, is_partial
+from spacy_srl.frames.coverage import is_partial
+from spacy_srl.frames.records import get_propositions
 
 
 def example(text, relation, *args):

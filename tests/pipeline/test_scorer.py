@@ -6,7 +6,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from spacy_srl.frames.records import Arg, Proposition, mark_partial, set_propositions
+from spacy_srl.frames.coverage import set_covered_kinds
+from spacy_srl.frames.records import Arg, Proposition, set_propositions
 
 score = pickle.loads(pickle.dumps(registry.scorers.get("spacy_srl.Scorer.v1")()))
 WORDS = ["New", "York", "wants", "to", "grow"]
@@ -43,7 +44,7 @@ def test_scores():
 
 def test_a_partial_doc_scores_only_its_predicates():
     reference = gold()
-    mark_partial(reference)
+    set_covered_kinds(reference, ())
     scores = score([Example(system(), reference)])
     assert (scores["srl_predicate_p"], scores["srl_span_p"]) == (1, 0.5)
 

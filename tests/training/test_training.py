@@ -9,7 +9,8 @@ from thinc.api import Adam, fix_random_seed
 from toy import small_model, summary, toy_examples, toy_pipeline
 
 from spacy_srl.batch.documents import read_gold
-from spacy_srl.frames.records import Arg, Proposition, mark_partial, set_propositions
+from spacy_srl.frames.coverage import set_covered_kinds
+from spacy_srl.frames.records import Arg, Proposition, set_propositions
 from spacy_srl.pipeline import weights
 from spacy_srl.pipeline.scorer import score
 from spacy_srl.vocabulary.lexicon import Lexicon
@@ -92,7 +93,7 @@ def test_training_goes_on_from_the_bundled_weights():
     nlp = spacy.blank("en")
     nlp.add_pipe("srl")
     doc = annotated(nlp, "We zorched the cache", 1, "zorch.07", ("ARG0", 0, 1), ("ARG2", 2, 4))
-    mark_partial(doc)
+    set_covered_kinds(doc, ())
     optimizer = Adam(0.0002)
     for _ in range(12):
         nlp.update([Example(nlp.make_doc(doc.text), doc)], sgd=optimizer)
