@@ -7,6 +7,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from .export.allennlp import KINDS, MAX_WORDS, Output, to_allennlp
+from .formats.tokenizing import tokenize
 from .pipeline.loading import load_pipeline
 
 
@@ -29,7 +30,7 @@ class Predictor:
         return self.predict(inputs["sentence"])
 
     def predict_batch_json(self, inputs: Iterable[dict[str, Any]]) -> list[Output]:
-        return self._predict([self.nlp.make_doc(item["sentence"]) for item in inputs])
+        return self._predict([tokenize(self.nlp, item["sentence"]) for item in inputs])
 
     def _predict(self, docs: list[Doc]) -> list[Output]:
         for doc in docs:

@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..export.writers import Writer
+from ..formats.tokenizing import tokenize
 from ..frames.coverage import corpus_kinds, set_covered_kinds
 from ..frames.records import KINDS
 from ..pipeline.loading import load_pipeline, model_folder, srl_components
@@ -88,7 +89,7 @@ def _leaves_out(component: object) -> bool:
 
 
 def _doc(nlp: Language, text: Text) -> Doc:
-    doc = nlp.make_doc(text.text)
+    doc = tokenize(nlp, text.text)
     if text.id is not None:
         doc.user_data["id"] = text.id
     if text.offset:
