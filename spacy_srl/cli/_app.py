@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -33,3 +33,10 @@ def command(name: str, **settings: Any) -> Callable[[Callable[..., None]], Calla
         return function
 
     return register
+
+
+def config_inputs(config: Mapping[str, Any]) -> list[str]:
+    """Return what a training config reads: its paths, and the sources of its components."""
+    sources = (component.get("source") for component in config.get("components", {}).values())
+    named = [*config.get("paths", {}).values(), *sources]
+    return [path for path in named if isinstance(path, str)]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..corpora.job import Model
     from ..corpora.run import Run
     from ..corpora.texts import Text
-    from ..formats.source import Source
+    from ..formats.input_file import InputFile
 
 
 class Layout(str, Enum):
@@ -77,9 +77,9 @@ def choose_model(name: str | None, kinds: str | None, threshold: float | None, g
 
 def choose_sources(
     inputs: list[Path] | None, texts: list[str] | None, layout: Layout | None, output: Path | None
-) -> list["Source"]:
+) -> list["InputFile"]:
     """The files to read, or none if the text is on the command line."""
-    from ..corpora.sources import STDIN, find_sources
+    from ..corpora.inputs import STDIN, find_inputs
 
     if texts:
         if inputs:
@@ -88,7 +88,7 @@ def choose_sources(
     if not inputs and sys.stdin.isatty():
         raise ValueError("Nothing to label. Give --text, files, or text on standard input.")
     skipped: list[Path] = []
-    sources = find_sources(
+    sources = find_inputs(
         inputs or [STDIN],
         layout=layout and layout.value,
         exclude=output if output and output.is_dir() else None,
@@ -108,7 +108,7 @@ def choose_sources(
 def given_texts(texts: list[str], *, lines: bool, named: bool) -> Iterator["Text"]:
     """The values of --text. If `named`, their ids count from 1."""
     from ..corpora.texts import Text, cut
-    from ..formats.source import UNDECODED
+    from ..formats.input_file import UNDECODED
 
     if any(map(UNDECODED.search, texts)):
         raise ValueError("--text holds bytes that are not text in this terminal's encoding.")
@@ -118,16 +118,16 @@ def given_texts(texts: list[str], *, lines: bool, named: bool) -> Iterator["Text
         yield from cut(Text(number if named else None, text))
 
 
-def is_annotated(sources: list["Source"]) -> bool:
-    return len(sources) == 1 and sources[0].layout == "annotated"
+def is_annotated(sources: list["InputFile"]) -> bool:
+    return len(sources) == 1 and sources[0].format == "annotated"
 
 
 @contextmanager
 def annotated_file(
-    source: "Source", syntax: str, treebank: Path | None
+    source: "InputFile", syntax: str, treebank: Path | None
 ) -> Iterator["AnnotatedFile"]:
     from ..corpora.annotated import AnnotatedFile
-    from ..corpora.sources import spooled
+    from ..corpora.inputs import spooled
     from ..formats import detect_format
 
     with spooled([source]) as (copy,):

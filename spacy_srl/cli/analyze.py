@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ..files import protect_inputs
 from . import _annotated as shared
 from ._app import command
 
@@ -46,6 +47,8 @@ def analyze(
         raise ValueError("--model draws a picture. Name a folder for it with --plots.")
     if plots and not (find_spec("matplotlib") and find_spec("sklearn")):
         raise ValueError('--plots needs the plot extra: pip install "spacy_srl[plot]"')
+    pictures = plots.glob("*.png") if plots else ()
+    protect_inputs(inputs=[gold, *systems, train, treebank], outputs=pictures)
     unit, outputs = shared.read_pairs(gold, systems, unit, treebank, syntax)
     analyses: dict[str, Any] = {
         "sentence_length": analysis.by_sentence_length,

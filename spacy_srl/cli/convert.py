@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..files import protect_inputs
 from . import _annotated as shared
 from ._app import command
 
@@ -34,6 +35,8 @@ def convert(
 
     from .. import formats
 
+    out = sys.stdout.buffer if str(target) == "-" else target
+    protect_inputs(inputs=[source, treebank], outputs=[out])
     from_format = from_format or formats.detect_format(source)
     sentences = formats.read_sentences(source, from_format, syntax=syntax, treebank=treebank)
     first = next(sentences)
@@ -44,7 +47,6 @@ def convert(
         raise ValueError(f"Only `spacy srl label` writes JSONL. Give --to: {_FORMATS}.")
     if from_format == "props" and to_format != "props" and not first.has_words:
         typer.echo(f"{source} has no words, so all are _. --treebank can add them.", err=True)
-    out = sys.stdout.buffer if str(target) == "-" else target
     if to_format == "spacy":
         docs = formats.read_docs(
             source,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..files import protect_inputs
 from ._app import command
 
 
@@ -32,6 +33,8 @@ def prepare(
     from ..formats.frame_files import parse_frame_files
     from ..formats.irregular import with_irregular_forms
 
+    written = [out_dir / f"{name}.spacy" for name in ("train", "dev", "test", "examples")]
+    protect_inputs(inputs=exclude or (), outputs=[*written, out_dir / "rolesets.json"])
     held_out = [s.words for path in exclude or () for s in read_sentences(path)]
     treebank, skeletons, frames = (
         ewt.read_asset(assets_dir, asset, verify=verify)

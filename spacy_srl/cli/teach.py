@@ -30,16 +30,16 @@ def teach(
     from spacy.vocab import Vocab
     from tqdm import tqdm
 
+    from ..corpora.inputs import find_inputs
     from ..corpora.job import Model
-    from ..corpora.shards import ShardFolder, digest_sources, make_shards
-    from ..corpora.sources import find_sources
+    from ..corpora.shards import ShardFolder, digest_inputs, make_shards
     from ..corpora.texts import Reading, read_texts
     from ..corpora.workers import map_shards
     from ..formats.docbin import read_docbin
-    from ..formats.source import Source
+    from ..formats.input_file import InputFile
     from ..training.silver import SUFFIX, Teacher
 
-    sources = find_sources(texts, exclude=output)
+    sources = find_inputs(texts, exclude=output)
 
     def shards() -> Iterator[list]:
         for shard in make_shards(read_texts(sources, Reading(lines=lines)), _SHARD_CHARACTERS):
@@ -50,10 +50,10 @@ def teach(
             yield from minibatch(words, _SHARD_SENTENCES)
 
     model = Model(teacher, gpu_id=gpu_id)
-    extra = [Source(sentences.name, sentences, "")] if sentences else []
+    extra = [InputFile(sentences.name, sentences, "")] if sentences else []
     identity = {
         "model": model.pinned().digest,
-        "input": digest_sources([*sources, *extra]),
+        "input": digest_inputs([*sources, *extra]),
         "lines": lines,
     }
     with ShardFolder(output, identity, SUFFIX) as folder:

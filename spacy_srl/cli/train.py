@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from ._app import OVERRIDES, command
+from ..files import protect_inputs
+from ._app import OVERRIDES, command, config_inputs
 
 
 @command("train", **OVERRIDES)
@@ -22,4 +23,6 @@ def train(
 
     from ..training.resume import train
 
-    train(load_config(config, overrides=parse_config_overrides(context.args)), output, gpu_id)
+    settings = load_config(config, overrides=parse_config_overrides(context.args))
+    protect_inputs(inputs=[config, *config_inputs(settings)], outputs=[output / "model-best"])
+    train(settings, output, gpu_id)

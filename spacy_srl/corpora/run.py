@@ -15,12 +15,12 @@ from tqdm import tqdm
 
 from ..export.writers import SUFFIXES, Writer
 from ..files import open_output
-from ..formats.source import Source
+from ..formats.input_file import InputFile
 from ..frames.rolesets import indexed_release
 from . import SHARD_SIZE
+from .inputs import spooled
 from .job import Job
-from .shards import ShardFolder, digest_sources, make_shards
-from .sources import spooled
+from .shards import ShardFolder, digest_inputs, make_shards
 from .texts import Reading, Text, read_texts
 from .workers import map_shards
 
@@ -37,7 +37,7 @@ class Run:
     progress: bool | None = None
     problems: int = 0
 
-    def texts(self, sources: Sequence[Source]) -> Iterator[Text]:
+    def texts(self, sources: Sequence[InputFile]) -> Iterator[Text]:
         return read_texts(sources, self.reading, self._report)
 
     def to_file(self, texts: Iterable[Text], path: Path | None) -> None:
@@ -51,14 +51,14 @@ class Run:
         with _open_target(path) as stream, closing(self._label(chain(first, shards))) as results:
             self.job.writer.write((body for _, body in results), stream)
 
-    def to_folder(self, sources: Sequence[Source], path: Path) -> None:
+    def to_folder(self, sources: Sequence[InputFile], path: Path) -> None:
         """Write the shards that the folder still lacks."""
         self._pin_model()
         model, writer = self.job.model, self.job.writer
         with spooled(sources) as sources:
             identity = {
                 "model": model.digest,
-                "input": digest_sources(sources),
+                "input": digest_inputs(sources),
                 "kinds": model.kinds and sorted(model.kinds),
                 "threshold": model.threshold,
                 "format": writer.format,

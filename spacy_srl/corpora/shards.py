@@ -1,7 +1,7 @@
 """Shards: fixed runs of texts, and a folder that holds one finished file for each.
 
-sources = find_sources(["texts/"])
-identity = {"model": digest_path(model), "input": digest_sources(sources), "size": size}
+sources = find_inputs(["texts/"])
+identity = {"model": digest_path(model), "input": digest_inputs(sources), "size": size}
 with ShardFolder(out, identity, ".spacy") as folder:
     for number, texts in folder.missing(make_shards(read_texts(sources), size)):
         folder.write(number, to_bytes(texts))
@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 
 from ..files import atomic_write
-from ..formats.source import Source
+from ..formats.input_file import InputFile
 from . import SHARD_SIZE
 from .texts import Text
 
@@ -40,7 +40,7 @@ def make_shards(texts: Iterable[Text], size: int = SHARD_SIZE) -> Iterator[list[
         yield shard
 
 
-def digest_sources(sources: Iterable[Source]) -> str:
+def digest_inputs(sources: Iterable[InputFile]) -> str:
     """A hash of the sources' names and bytes. It uses up a stream: see `spooled`."""
     total = hashlib.sha256()
     for source in sources:
@@ -48,15 +48,15 @@ def digest_sources(sources: Iterable[Source]) -> str:
         with source.open_bytes() as stream:
             while block := stream.read(1 << 20):
                 content.update(block)
-        total.update(f"{source.name}\0{source.layout}\0".encode() + content.digest())
+        total.update(f"{source.name}\0{source.format}\0".encode() + content.digest())
     return total.hexdigest()
 
 
 def digest_path(folder: Path) -> str:
     """A hash of the files below a folder, such as a saved pipeline, wherever that lies."""
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
-    return digest_sources(
-        Source(name, path, "")
+    return digest_inputs(
+        InputFile(name, path, "")
         for name, path in sorted(files.items())
         if path.is_file() and "__pycache__" not in name
     )

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
-from ..formats.source import UNDECODED, Source
+from ..formats.input_file import UNDECODED, InputFile
 from .rows import Row, csv_rows, jsonl_rows
 from .splitting import PIECE_LENGTH, split_text
 
@@ -43,23 +43,23 @@ def _refuse(problem: str) -> None:
 
 
 def read_texts(
-    sources: Iterable[Source],
+    sources: Iterable[InputFile],
     reading: Reading = Reading(),
     on_problem: Callable[[str], None] = _refuse,
 ) -> Iterator[Text]:
-    """The documents of `find_sources(paths)` in order, long ones in pieces, in flat memory.
+    """The documents of `find_inputs(paths)` in order, long ones in pieces, in flat memory.
 
     An id is the record's own, else "FILE:LINE", or "FILE" for a whole file. A bad record or file
     gives `on_problem` its place and cause, and reading goes on if that returns.
     """
     for source in sources:
         reader = _Reader(source, reading, on_problem)
-        if source.layout == "annotated":
+        if source.format == "annotated":
             on_problem(f"{source.name}: a CoNLL or .spacy file must be the only input.")
             continue
         try:
             with source.open_text(reading.encoding) as stream:
-                whole = source.layout == "text" and not reading.lines
+                whole = source.format == "text" and not reading.lines
                 yield from reader.whole(stream) if whole else reader.records(stream)
         except UnicodeError:
             reader.fail(f"{source.name}: {reader.undecodable}")
@@ -75,7 +75,9 @@ def cut(text: Text) -> Iterator[Text]:
 
 
 class _Reader:
-    def __init__(self, source: Source, reading: Reading, on_problem: Callable[[str], None]) -> None:
+    def __init__(
+        self, source: InputFile, reading: Reading, on_problem: Callable[[str], None]
+    ) -> None:
         self.source, self.reading, self.on_problem = source, reading, on_problem
         self.failing = False
         self.undecodable = (
@@ -111,10 +113,10 @@ class _Reader:
 
     def _rows(self, stream: IO[str]) -> Iterator[Row]:
         lines = _checked_start(iter(stream))
-        if self.source.layout == "text":
+        if self.source.format == "text":
             numbered = enumerate(lines, 1)
             return ((n, line.rstrip("\r\n"), None) for n, line in numbered if line.strip())
-        rows = jsonl_rows if self.source.layout == "jsonl" else csv_rows
+        rows = jsonl_rows if self.source.format == "jsonl" else csv_rows
         return rows(lines, self.reading.text_field, self.reading.id_field, self.complain)
 
 

@@ -15,7 +15,7 @@ from ..frames.records import KINDS, PARTICLE_ROLES, Proposition, get_proposition
 from ..frames.rolesets import describe_role, describe_roleset
 from ..frames.views import extent, head_index
 from .corrections import from_json
-from .source import Source
+from .input_file import InputFile
 
 
 def to_json(doc: Doc, *, partial: bool | None = None, descriptions: bool = False) -> dict[str, Any]:
@@ -45,10 +45,10 @@ def to_json(doc: Doc, *, partial: bool | None = None, descriptions: bool = False
 
 def read_jsonl(path: Path, vocab: Vocab) -> Iterator[Doc]:
     """The Docs of a file of `to_json` objects, gzipped or not. Errors give the file and line."""
-    return read_source(Source(str(path), Path(path), "jsonl"), vocab)
+    return read_source(InputFile(str(path), Path(path), "jsonl"), vocab)
 
 
-def read_source(source: Source, vocab: Vocab) -> Iterator[Doc]:
+def read_source(source: InputFile, vocab: Vocab) -> Iterator[Doc]:
     for place, text in _objects(source):
         try:
             doc = from_json(json_object(text), vocab)
@@ -57,9 +57,9 @@ def read_source(source: Source, vocab: Vocab) -> Iterator[Doc]:
         yield doc
 
 
-def holds_frames(source: Source) -> bool:
+def holds_frames(source: InputFile) -> bool:
     """Whether a file starts with a `to_json` object, rather than with a record of plain text."""
-    if source.layout == "jsonl" and not source.is_stream:
+    if source.format == "jsonl" and not source.is_stream:
         with suppress(ValueError):
             for _, text in _objects(source):
                 return {"tokens", "frames"} <= json_object(text).keys()
@@ -90,7 +90,7 @@ def json_line(record: dict[str, Any]) -> str:
     return line + "\n"
 
 
-def _objects(source: Source) -> Iterator[tuple[str, str]]:
+def _objects(source: InputFile) -> Iterator[tuple[str, str]]:
     """The place and text of each object: one line, or indented for editing as `jq .` does it."""
     lines = source.utf8_lines()
     for place, first in lines:

@@ -18,8 +18,8 @@ from spacy.cli.train import train as spacy_train
 from spacy.language import DEFAULT_CONFIG, Language
 from thinc.api import Config
 
-from ..corpora.shards import digest_path, digest_sources
-from ..formats.source import Source
+from ..corpora.shards import digest_inputs, digest_path
+from ..formats.input_file import InputFile
 
 _STEPS = "srl_steps"
 
@@ -90,7 +90,7 @@ def _fingerprint(settings: Config) -> str:
         if path.is_dir():
             total.update(digest_path(path).encode())
         elif path.is_file():
-            total.update(digest_sources([Source("", path, "")]).encode())
+            total.update(digest_inputs([InputFile("", path, "")]).encode())
     return total.hexdigest()[:10]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_srl.corpora.sources import find_sources
+from spacy_srl.corpora.inputs import find_inputs
 from spacy_srl.corpora.splitting import split_text
 from spacy_srl.corpora.texts import Reading, Text, read_texts
 
@@ -20,7 +20,7 @@ def read(name, content, **options):
     """The (id, text) pairs of a file with this content, and the problems."""
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
     problems = []
-    texts = read_texts(find_sources([name]), Reading(**options), problems.append)
+    texts = read_texts(find_inputs([name]), Reading(**options), problems.append)
     return [text[:2] for text in texts], problems
 
 
@@ -41,8 +41,8 @@ def test_a_folder_is_read_in_order_and_other_files_are_named():
     if os.name == "posix":
         Path("in/a/loop").symlink_to("..")
     skipped = []
-    sources = find_sources(["in"], exclude=Path("in/out"), on_skip=skipped.append)
-    assert [(s.name, s.layout) for s in sources] == [
+    sources = find_inputs(["in"], exclude=Path("in/out"), on_skip=skipped.append)
+    assert [(s.name, s.format) for s in sources] == [
         ("in/a/z.jsonl", "jsonl"),
         ("in/b.txt", "text"),
     ]
@@ -137,7 +137,7 @@ def test_a_json_array_gets_one_message():
 def test_by_default_a_problem_is_an_error():
     Path("a.jsonl").write_text("nonsense")
     with pytest.raises(ValueError, match="^a.jsonl, line 1: not JSON"):
-        list(read_texts(find_sources(["a.jsonl"])))
+        list(read_texts(find_inputs(["a.jsonl"])))
 
 
 @pytest.mark.parametrize(
@@ -165,6 +165,6 @@ def test_a_long_text_is_cut_at_the_best_break(pieces):
 def test_pieces_keep_their_id_and_true_offsets(lines):
     text = "Café is open. " * 80_000
     Path("a.txt").write_text(text, encoding="utf-8")
-    pieces = list(read_texts(find_sources(["a.txt"]), Reading(lines)))
+    pieces = list(read_texts(find_inputs(["a.txt"]), Reading(lines)))
     assert len(pieces) == 12 and "".join(piece.text for piece in pieces) == text
     assert pieces[-1] == Text(pieces[0].id, text[pieces[-1].offset :], pieces[-1].offset)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..files import suffix
 from ..formats import SUFFIXES
-from ..formats.source import Source
+from ..formats.input_file import InputFile
 
 STDIN = "-"
 _LAYOUTS = {
@@ -28,13 +28,13 @@ _IN_FOLDERS = ("", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".csv")
 _CONLL_START = re.compile(r"\ufeff?(?:[ \t]*(?:#.*|\r)?\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}")
 
 
-def find_sources(
+def find_inputs(
     paths: Iterable[str | Path],
     *,
     layout: str | None = None,
     exclude: Path | None = None,
     on_skip: Callable[[Path], None] = lambda path: None,
-) -> list[Source]:
+) -> list[InputFile]:
     """The named files, and the files below the named folders in sorted order. "-" is stdin.
 
     Without a `layout` the suffix decides, and a folder's files of other types go to `on_skip`.
@@ -65,7 +65,7 @@ def find_sources(
 
 
 @contextmanager
-def spooled(sources: Sequence[Source]) -> Iterator[list[Source]]:
+def spooled(sources: Sequence[InputFile]) -> Iterator[list[InputFile]]:
     """The same sources, with streams copied to temporary files so that they can be read twice."""
     with tempfile.TemporaryDirectory() as folder:
         copies = list(sources)
@@ -89,14 +89,14 @@ def _walk(folder: Path, exclude: Path | None, above: tuple[Path, ...] = ()) -> I
             yield path
 
 
-def _source(name: str, path: Path | None, layout: str | None) -> Source:
-    source = Source(name, path, layout or _LAYOUTS.get(suffix(Path(name)), "text"))
-    if layout or source.layout != "text" or not _CONLL_START.match(_beginning(source)):
+def _source(name: str, path: Path | None, layout: str | None) -> InputFile:
+    source = InputFile(name, path, layout or _LAYOUTS.get(suffix(Path(name)), "text"))
+    if layout or source.format != "text" or not _CONLL_START.match(_beginning(source)):
         return source
-    return replace(source, layout="annotated")
+    return replace(source, format="annotated")
 
 
-def _beginning(source: Source, size: int = 4096) -> str:
+def _beginning(source: InputFile, size: int = 4096) -> str:
     """As much of the start as can be seen without using up a stream."""
     if source.path is None and isinstance(sys.stdin.buffer, io.BufferedReader):
         return "" if sys.stdin.isatty() else sys.stdin.buffer.peek(size).decode(errors="replace")
