@@ -11,7 +11,7 @@ from ..files import protect_inputs
 from . import _annotated as shared
 from ._app import command
 
-_FORMATS = "conll09, up1, up1-en, up2, props, gold_conll, conllu, spacy"
+_FORMATS = "conll09, up1, up1-en, up2, conllup, fipb, props, gold_conll, conllu, spacy"
 
 
 @command("convert")
@@ -29,6 +29,13 @@ def convert(
     sentences_per_doc: Annotated[
         int, typer.Option(min=1, help="The most sentences in a .spacy Doc.")
     ] = 5,
+    allow_partial: Annotated[
+        bool,
+        typer.Option(
+            "--allow-partial",
+            help="Write conll09 or props even if predicates were left out, which they cannot say.",
+        ),
+    ] = False,
 ) -> None:
     """Convert an annotated corpus to .spacy, back, or to another format."""
     from spacy.vocab import Vocab
@@ -58,4 +65,5 @@ def convert(
         )
         formats.write_docs(docs, out, to_format)
     else:
-        formats.write_sentences(chain([first], sentences), out, to_format)
+        sentences = chain([first], sentences)
+        formats.write_sentences(sentences, out, to_format, allow_partial=allow_partial)

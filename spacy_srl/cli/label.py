@@ -113,7 +113,7 @@ def label(
             shown = tqdm(docs, unit=" docs", disable=hidden, delay=1, leave=False)
             columns = formats.output_format(output, file.format) if output else file.format
             if not chosen and columns in formats.COLUMN_FORMATS:
-                formats.write_docs(shown, output or sys.stdout.buffer, columns)
+                formats.write_docs(shown, output or sys.stdout.buffer, columns, allow_partial=True)
             else:
                 write_docs(shown, _writer(chosen or "table", descriptions, output), output)
         return

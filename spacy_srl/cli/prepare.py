@@ -55,7 +55,7 @@ def prepare(
             f"{name}: {len(sentences):,} sentences ({len(left_out):,} left out), "
             f"{len(heads):,} predicates, {sum(heads):,} head arguments"
         )
-    write_docbin(to_docs(examples, Vocab(), 1), out_dir / "examples.spacy")
+    write_docbin(to_docs(examples, Vocab(), sentences_per_doc=1), out_dir / "examples.spacy")
     typer.echo(
         f"examples: {len(examples):,} sentences, "
         f"{sum(len(s.propositions) for s in examples):,} predicates"

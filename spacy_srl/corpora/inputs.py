@@ -13,12 +13,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..files import suffix
-from ..formats import SUFFIXES
+from ..formats import has_corpus_suffix
 from ..formats.input_file import InputFile
 
 STDIN = "-"
 _LAYOUTS = {
-    **dict.fromkeys([*SUFFIXES, ".conll"], "annotated"),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
     **dict.fromkeys([".csv", ".tsv"], "csv"),
 }
@@ -90,7 +89,8 @@ def _walk(folder: Path, exclude: Path | None, above: tuple[Path, ...] = ()) -> I
 
 
 def _source(name: str, path: Path | None, layout: str | None) -> InputFile:
-    source = InputFile(name, path, layout or _LAYOUTS.get(suffix(Path(name)), "text"))
+    other = "annotated" if has_corpus_suffix(Path(name)) else "text"
+    source = InputFile(name, path, layout or _LAYOUTS.get(suffix(Path(name)), other))
     if layout or source.format != "text" or not _CONLL_START.match(_beginning(source)):
         return source
     return replace(source, format="annotated")

@@ -1,4 +1,4 @@
-"""Annotated corpora in and out, one file a format.
+"""Readers and writers of annotated corpora, with one module for each format.
 
 Labelling a file on its own tokens, and keeping its other columns:
 
@@ -12,9 +12,8 @@ Plain CoNLL-U has none, and reads as unannotated "up1-en". `out` may also be a b
 with the file, the line and the cause, and nothing is written.
 """
 
-from .files import (
+from .corpus import (
     COLUMN_FORMATS,
-    SUFFIXES,
     detect_format,
     output_format,
     read_docs,
@@ -22,11 +21,12 @@ from .files import (
     write_docs,
     write_sentences,
 )
+from .detection import has_corpus_suffix
 
 __all__ = [
     "COLUMN_FORMATS",
-    "SUFFIXES",
     "detect_format",
+    "has_corpus_suffix",
     "output_format",
     "read_docs",
     "read_sentences",

@@ -1,4 +1,4 @@
-"""An annotated sentence without spaCy's objects, and how spans and heads stand for each other.
+"""Annotated sentences as plain data, and the heads that a span stands for.
 
 An `Arg` that has a head is on that head alone: predictions are like this, and so are corpora of
 heads. An `Arg` that has only a span, as in a corpus of spans, is on every token of the span whose
@@ -21,9 +21,9 @@ NO_WORD = "_"
 
 @dataclass(slots=True)
 class Sentence:
-    """What the formats have in common. A column that a file lacks is an empty list.
+    """An annotated sentence, with what the formats have in common.
 
-    Indices count from the start of the sentence.
+    A column that a file lacks is an empty list. Indices count from the start of the sentence.
     """
 
     words: list[str]
@@ -44,7 +44,7 @@ class Sentence:
     where: str = ""
     # The format that it was read from.
     format: str = ""
-    # Its lines as read, by layout, so that a writer can restore what has no field here.
+    # Its lines as read, by format, so that a writer can restore what has no field here.
     lines: dict[str, list[str]] = field(default_factory=dict)
 
     @property
@@ -59,11 +59,12 @@ class Sentence:
 
     @property
     def has_words(self) -> bool:
+        """Whether its file gave the words."""
         return any(word != NO_WORD for word in self.words)
 
 
 def doc_tree(doc: Doc) -> list[int]:
-    """The Doc's tree, or an empty list if it has no parse."""
+    """Return the Doc's tree, or an empty list if it has no parse."""
     if not doc.has_annotation("DEP"):
         return []
     steps = doc.to_array(HEAD).astype("int64").tolist()
@@ -71,12 +72,12 @@ def doc_tree(doc: Doc) -> list[int]:
 
 
 def span_heads(tree: Sequence[int], start: int, end: int) -> list[int]:
-    """The tokens of `start:end` whose head lies outside it."""
+    """Return the tokens of `start:end` whose head lies outside it."""
     return [i for i in range(start, end) if not start <= tree[i] < end]
 
 
 def arg_heads(arg: Arg, tree: Sequence[int]) -> list[int]:
-    """The tokens that bear the argument's role: none if it takes a tree and there is none."""
+    """Return the tokens that bear the argument's role. A span has none without a tree."""
     if arg.head is not None:
         return [arg.head]
     assert arg.start is not None and arg.end is not None
@@ -84,13 +85,15 @@ def arg_heads(arg: Arg, tree: Sequence[int]) -> list[int]:
 
 
 def head_roles(proposition: Proposition, tree: Sequence[int]) -> list[tuple[int, str]]:
-    """The (token, role) pairs that CoNLL-2009 counts: with C-V, without V."""
+    """Return the (token, role) pairs that CoNLL-2009 counts: with C-V, without V."""
     return [(i, a.role) for a in proposition.args if a.role != "V" for i in arg_heads(a, tree)]
 
 
 def has_heads(propositions: Iterable[Proposition], tree: Sequence[int]) -> bool:
+    """Tell whether every argument has a head, or a tree to find it."""
     return bool(tree) or all(a.head is not None for p in propositions for a in p.args)
 
 
 def has_spans(propositions: Iterable[Proposition]) -> bool:
+    """Tell whether every argument has a span."""
     return all(a.start is not None for p in propositions for a in p.args)

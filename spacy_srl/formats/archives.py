@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 
 def read_members(path: Path, pattern: str) -> dict[str, bytes]:
-    """The files whose path ends in the glob `pattern`, sorted, named without the top folder."""
+    """Return the files whose path ends in the glob `pattern`, sorted and named by that ending."""
     found = {}
     try:
         with tarfile.open(path) as archive:

@@ -11,7 +11,7 @@ _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
 
 
 def read_brackets(block: Block, column: list[str], predicate: int) -> list[Arg]:
-    """The column's spans in text order, with the predicate itself taken out of V."""
+    """Return the column's spans in text order, with the predicate itself taken out of V."""
     args = []
     opened: list[tuple[str, int]] = []
     for i, cell in enumerate(column):
@@ -34,7 +34,7 @@ def read_brackets(block: Block, column: list[str], predicate: int) -> list[Arg]:
 
 
 def verb_spans(proposition: Proposition) -> list[tuple[int, int]]:
-    """The spans of V, with the predicate put back unless it is in a C-V."""
+    """Return the spans of V, with the predicate put back unless it is in a C-V."""
     start, end = proposition.predicate, proposition.predicate + 1
     spans = [extent(arg) for arg in proposition.args if arg.role == "V"]
     pieces = [extent(arg) for arg in proposition.args if arg.role == "C-V"]
@@ -48,7 +48,7 @@ def verb_spans(proposition: Proposition) -> list[tuple[int, int]]:
 
 
 def bracket_column(sentence: Sentence, proposition: Proposition) -> list[str]:
-    """An argument that has only a head becomes a span of that one token."""
+    """Return the proposition's column. An argument that has only a head spans that token."""
     spans = [(*extent(arg), arg.role) for arg in proposition.args if arg.role != "V"]
     spans += [(start, end, "V") for start, end in verb_spans(proposition)]
     opening, closing = [""] * len(sentence.words), [""] * len(sentence.words)

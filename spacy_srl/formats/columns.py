@@ -1,4 +1,4 @@
-"""Files with a row for each token and a blank line after each sentence."""
+"""Reading files that have a row for each token and a blank line after each sentence."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,11 @@ _SPACES = re.compile(" +")
 
 @dataclass(slots=True)
 class Block:
-    """One sentence. `lines` has its comments and its rows, with one tab between cells."""
+    """One sentence of a column file.
+
+    `name` is the file's. `lines` has the comments and the rows, with one tab between cells. `rows`
+    has the cells, and `numbers` the line number of each row.
+    """
 
     name: str
     lines: list[str] = field(default_factory=list)
@@ -22,27 +26,35 @@ class Block:
     numbers: list[int] = field(default_factory=list)
 
     def where(self, row: int = 0) -> str:
+        """Return a row's file and line, for a message."""
         return f"{self.name}, line {self.numbers[row]}"
 
     def error(self, row: int, cause: str) -> ValueError:
+        """Return an error that names a row's file and line."""
         return ValueError(f"{self.where(row)}: {cause}")
 
     def column(self, index: int) -> list[str]:
+        """Return the cells of one column."""
         return [row[index] for row in self.rows]
 
-    def values(self, index: int, blank: str = "_") -> list[str]:
-        """A column with "" for each blank cell, or an empty list if all are blank."""
+    def values(self, index: int, *, blank: str = "_") -> list[str]:
+        """Return a column with "" for each blank cell, or an empty list if all are blank."""
         found = ["" if row[index] == blank else row[index] for row in self.rows]
         return found if any(found) else []
 
+    def comments(self) -> list[str]:
+        """Return the lines that are comments."""
+        return [line for line in self.lines if line[:1] == "#"]
+
     def comment(self, key: str) -> str | None:
-        """The value of the comment `# key = value`."""
-        for line in self.lines:
+        """Return the value of the comment `# key = value`, where `key` is a regular expression."""
+        for line in self.comments():
             if found := re.fullmatch(rf"#\s*{key}\b[\s=:]*(.*)", line):
                 return found[1]
         return None
 
     def require_columns(self, count: int) -> None:
+        """Fail if a row has an empty cell, or fewer than `count` cells."""
         for i, row in enumerate(self.rows):
             if "" in row:
                 raise self.error(i, f"column {row.index('') + 1} is empty")
@@ -51,8 +63,8 @@ class Block:
                     i, f"the row is cut short: {len(row)} columns, not {count} or more"
                 )
 
-    def role_columns(self, first: int, predicates: int, extra: int = 0) -> list[list[str]]:
-        """The column of each predicate, from column `first` on. `extra` columns follow them."""
+    def role_columns(self, first: int, predicates: int, *, extra: int = 0) -> list[list[str]]:
+        """Return each predicate's column, from column `first` on. `extra` columns follow them."""
         for i, row in enumerate(self.rows):
             if len(row) != first + predicates + extra:
                 raise self.error(
@@ -63,7 +75,7 @@ class Block:
         return [self.column(first + k) for k in range(predicates)]
 
     def tree(self, index: int) -> list[int]:
-        """A HEAD column as a tree, or an empty list if it is blank."""
+        """Return a HEAD column as a tree, or an empty list if it is blank."""
         if not self.values(index):
             return []
         heads = []
@@ -81,11 +93,11 @@ class Block:
         return heads
 
     def width(self) -> int:
-        """How many columns most rows have."""
+        """Return the number of columns that most rows have."""
         return mode(map(len, self.rows))
 
     def numbered_tokens(self) -> "Block":
-        """The rows numbered 1, 2, 3 and so on, without multiword ranges and empty nodes."""
+        """Return the rows numbered 1, 2, 3 and so on, without multiword ranges and empty nodes."""
         tokens = Block(self.name, self.lines)
         for i, row in enumerate(self.rows):
             if row[0] == str(len(tokens.rows) + 1):
@@ -100,7 +112,7 @@ class Block:
 
 
 def read_blocks(path: Path, *, comments: bool = True) -> Iterator[Block]:
-    """The sentences of a UTF-8 file. Without `comments`, a row may start with #."""
+    """Yield the sentences of a UTF-8 file. Without `comments`, a row may start with #."""
     try:
         with open_input(path) as stream:
             text = TextIOWrapper(stream, encoding="utf-8-sig")
@@ -110,9 +122,10 @@ def read_blocks(path: Path, *, comments: bool = True) -> Iterator[Block]:
 
 
 def split_blocks(lines: Iterable[str], name: str, *, comments: bool = True) -> Iterator[Block]:
-    """Cells are split at tabs, or at spaces in a row that has no tab.
+    """Yield the sentences in these lines of the file `name`.
 
-    Comments go with the next sentence, and those at the end of the file with the last.
+    Cells are split at tabs, or at spaces in a row that has no tab. Comments go with the next
+    sentence, and those at the end of the file with the last.
     """
     done, block = None, Block(name)
     for number, line in enumerate(lines, 1):

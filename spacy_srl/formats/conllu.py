@@ -1,24 +1,31 @@
-"""The columns of CoNLL-U, on which the Universal Propositions formats build."""
+"""The ten columns of CoNLL-U, on which several formats build."""
 
 from collections.abc import Iterable, Iterator
 
 from .annotation import Sentence
 from .columns import Block
-from .writing import Place, filled, head_cells, is_token, numbers, rows
+from .comments import without_covered
+from .writing import Place, fill_blanks, head_cells, is_token, join_columns, token_numbers
+
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 
 
 def token_blocks(blocks: Iterable[Block]) -> Iterator[tuple[Block, str]]:
-    """Each sentence's token rows, and the id of the document that it is in."""
+    """Yield each sentence's token rows, and the id of the document that it is in."""
     document = ""
     for block in blocks:
-        tokens = block.numbered_tokens()
-        if (name := block.comment("newdoc(?: id)?")) is not None:
-            document = name or f"line {block.numbers[0]}"
-        yield tokens, document
+        document = new_document(block) or document
+        yield block.numbered_tokens(), document
+
+
+def new_document(block: Block) -> str | None:
+    """Return the id of the document that starts with this sentence, if one does."""
+    name = block.comment("newdoc(?: id)?")
+    return None if name is None else name or f"line {block.numbers[0]}"
 
 
 def read_syntax(tokens: Block, document: str, *, misc: bool = True) -> Sentence:
-    """The first eight columns, and the spacing in the tenth if there is a `misc` column."""
+    """Return a sentence of the first eight columns, with the spacing in the tenth if `misc`."""
     tokens.require_columns(10 if misc else 8)
     return Sentence(
         words=tokens.column(1),
@@ -36,14 +43,14 @@ def read_syntax(tokens: Block, document: str, *, misc: bool = True) -> Sentence:
 
 
 def write(sentence: Sentence, place: Place) -> list[str]:
-    """The treebank alone, without roles."""
+    """Return the sentence's lines in the treebank alone, without roles."""
     return _cut(treebank_lines(sentence, place), 10, ranges=True)
 
 
 def treebank_lines(sentence: Sentence, place: Place) -> list[str]:
-    """The sentence's comments and rows. Those of tokens have ten columns."""
+    """Return the sentence's comments and rows. Those of tokens have ten columns."""
     if "conllu" in sentence.lines:
-        return sentence.lines["conllu"]
+        return without_covered(sentence.lines["conllu"])
     size = len(sentence.words)
     spaces = sentence.spaces or [True] * size
     text = "".join(word + " " * space for word, space in zip(sentence.words, spaces))
@@ -51,10 +58,13 @@ def treebank_lines(sentence: Sentence, place: Place) -> list[str]:
     if sentence.document and not place.in_document:
         comments.insert(0, f"# newdoc id = {sentence.document}")
     columns = (sentence.lemmas, sentence.pos, sentence.tags, sentence.feats)
-    return comments + rows(
-        numbers(size),
+    return comments + join_columns(
+        token_numbers(size),
         sentence.words,
-        *(filled(values, size) for values in (*columns, head_cells(sentence), sentence.deps, [])),
+        *(
+            fill_blanks(values, size)
+            for values in (*columns, head_cells(sentence), sentence.deps, [])
+        ),
         ["_" if space else "SpaceAfter=No" for space in spaces],
     )
 

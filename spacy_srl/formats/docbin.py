@@ -26,6 +26,7 @@ def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
 
 
 def write_docbin(docs: Iterable[Doc], target: Path | IO[bytes]) -> None:
+    """Write the Docs with their user data: all of them, or nothing."""
     data = DocBin(store_user_data=True, docs=docs).to_bytes()
     with open_output(target) as stream:
         stream.write(data)

@@ -1,4 +1,4 @@
-"""Sentences to Docs and back.
+"""Converting sentences to Docs and back.
 
 What a Doc cannot hold of a sentence that was read from a file goes into its user data.
 """
@@ -23,25 +23,25 @@ from ..frames.records import (
     set_propositions,
 )
 from .annotation import Sentence, doc_tree
-from .writing import filled
+from .writing import fill_blanks
 
 SENTENCES_PER_DOC = 5
-SOURCE = "srl_source"
+_ORIGINALS = "srl_source"
 _ATTRIBUTES = {"lemmas": "LEMMA", "pos": "POS", "tags": "TAG", "feats": "MORPH", "deps": "DEP"}
 
 
 def to_docs(
-    sentences: Iterable[Sentence], vocab: Vocab, size: int = SENTENCES_PER_DOC
+    sentences: Iterable[Sentence], vocab: Vocab, *, sentences_per_doc: int = SENTENCES_PER_DOC
 ) -> Iterator[Doc]:
-    """Docs of at most `size` consecutive sentences of one document."""
+    """Yield Docs of consecutive sentences that are of one document and cover the same kinds."""
     for _, group in groupby(sentences, lambda s: (s.document, s.covered, bool(s.heads))):
-        while batch := list(islice(group, size)):
+        while batch := list(islice(group, sentences_per_doc)):
             yield _to_doc(batch, vocab)
 
 
 def _to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
     def joined(name: str) -> list[str] | None:
-        values = [v for s in sentences for v in filled(getattr(s, name), len(s.words), "")]
+        values = [v for s in sentences for v in fill_blanks(getattr(s, name), len(s.words), "")]
         return values if any(values) else None
 
     words: list[str] = []
@@ -59,7 +59,7 @@ def _to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
             # spaCy would start a sentence at each root, so further roots hang on the first.
             root = sentence.heads.index(-1)
             heads += [at + (root if head < 0 else head) for head in sentence.heads]
-        propositions += [_moved(p, at.__add__, (at, at + size)) for p in sentence.propositions]
+        propositions += [moved(p, at.__add__, (at, at + size)) for p in sentence.propositions]
         predicates += [at + i for i in sentence.predicates]
     pos, feats = joined("pos"), joined("feats")
     doc = Doc(
@@ -80,19 +80,19 @@ def _to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
     if sentences[0].document:
         doc.user_data["id"] = sentences[0].document
     if sentences[0].format:
-        doc.user_data[SOURCE] = [_source(sentence) for sentence in sentences]
+        doc.user_data[_ORIGINALS] = [_original(sentence) for sentence in sentences]
     return doc
 
 
 def _morph(cell: str) -> str:
-    """Features as spaCy needs them, as Name=Value. Bare values get the name Feat."""
+    """Return features as spaCy needs them, as Name=Value. Bare values get the name Feat."""
     parts = [part for part in cell.split("|") if part]
     bare = [part.replace("=", "-") for part in parts if part.count("=") != 1]
     named = [part for part in parts if part.count("=") == 1]
     return "|".join([*named, "Feat=" + ",".join(bare)] if bare else named)
 
 
-def _source(sentence: Sentence) -> dict[str, Any]:
+def _original(sentence: Sentence) -> dict[str, Any]:
     return {
         "size": len(sentence.words),
         "roots": [i for i, head in enumerate(sentence.heads) if head < 0],
@@ -102,44 +102,48 @@ def _source(sentence: Sentence) -> dict[str, Any]:
     }
 
 
-def _moved(
+def moved(
     proposition: Proposition, move: Callable[[int], int], sentence: tuple[int, int]
 ) -> Proposition:
-    def moved(i: int | None) -> int | None:
+    """Return the proposition in `sentence`, with `move` applied to each of its token indices."""
+
+    def new(i: int | None) -> int | None:
         return None if i is None else move(i)
 
-    args = [Arg(r, moved(s), moved(e), moved(h), score) for r, s, e, h, score in proposition.args]
+    args = [Arg(r, new(s), new(e), new(h), score) for r, s, e, h, score in proposition.args]
     return proposition._replace(predicate=move(proposition.predicate), args=args, sentence=sentence)
 
 
 def to_sentences(doc: Doc, where: str = "") -> Iterator[Sentence]:
-    """The Doc's sentences, without whitespace tokens. `where` names the Doc in messages."""
+    """Yield the Doc's sentences, without whitespace tokens. `where` names the Doc in messages."""
     if not len(doc):
         return
     layout, propositions = Layout(doc), get_propositions(doc)
-    sources = doc.user_data.get(SOURCE, ())
-    if sum(source["size"] for source in sources) == len(doc):
-        bounds = list(pairwise(accumulate([0, *(source["size"] for source in sources)])))
+    originals = doc.user_data.get(_ORIGINALS, ())
+    if sum(original["size"] for original in originals) == len(doc):
+        bounds = list(pairwise(accumulate([0, *(original["size"] for original in originals)])))
     else:
-        sources, bounds = (), layout.sentences(propositions)
+        originals, bounds = (), layout.sentences(propositions)
     columns = {name: _strings(doc, attribute) for name, attribute in _ATTRIBUTES.items()}
     spaces = doc.to_array("SPACY").astype(bool).tolist()
     tree, marked, covered = doc_tree(doc), marked_predicates(doc), corpus_kinds(doc)
     # Merging can leave several frames on a token, and a column file has room for one.
     by_token = {proposition.predicate: proposition for proposition in reversed(propositions)}
     for n, (start, end) in enumerate(bounds):
-        kept = [i for i in range(start, end) if sources or not layout.words[i].isspace()]
+        kept = [i for i in range(start, end) if originals or not layout.words[i].isspace()]
         if not kept:
             continue
         move = _index_among(kept)
         found = [by_token[i] for i in kept if i in by_token]
         sentence = Sentence(
-            words=[layout.words[i] if sources else " ".join(layout.words[i].split()) for i in kept],
+            words=[
+                layout.words[i] if originals else " ".join(layout.words[i].split()) for i in kept
+            ],
             spaces=[
                 spaces[i] or (i + 1 < len(doc) and layout.words[i + 1].isspace()) for i in kept
             ],
             heads=_tree_among(tree, kept) if tree else [],
-            propositions=[_moved(p, move, (0, len(kept))) for p in found],
+            propositions=[moved(p, move, (0, len(kept))) for p in found],
             predicates=[
                 move(i) for i in marked[bisect_left(marked, start) : bisect_left(marked, end)]
             ],
@@ -152,17 +156,17 @@ def to_sentences(doc: Doc, where: str = "") -> Iterator[Sentence]:
         for name, values in columns.items():
             column = [values[i] for i in kept]
             setattr(sentence, name, column if any(column) else [])
-        if sources:
-            _restore(sentence, sources[n])
+        if originals:
+            _restore(sentence, originals[n])
         yield sentence
 
 
-def _restore(sentence: Sentence, source: dict[str, Any]) -> None:
-    sentence.format = source["format"]
-    sentence.lines = {name: list(lines) for name, lines in source["lines"].items()}
-    sentence.feats = list(source["feats"]) or sentence.feats
-    for i in source["roots"][1:]:
-        if sentence.heads and sentence.heads[i] == source["roots"][0]:
+def _restore(sentence: Sentence, original: dict[str, Any]) -> None:
+    sentence.format = original["format"]
+    sentence.lines = {name: list(lines) for name, lines in original["lines"].items()}
+    sentence.feats = list(original["feats"]) or sentence.feats
+    for i in original["roots"][1:]:
+        if sentence.heads and sentence.heads[i] == original["roots"][0]:
             sentence.heads[i] = -1
 
 
@@ -182,7 +186,7 @@ def _index_among(kept: list[int]) -> Callable[[int], int]:
 
 
 def _tree_among(tree: list[int], kept: list[int]) -> list[int]:
-    """The tree of the kept tokens. One that hung on whitespace hangs on the token above."""
+    """Return the tree of the kept tokens. One that hung on whitespace hangs on the token above."""
     index = {i: k for k, i in enumerate(kept)}
     heads = []
     for i in kept:

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import pooch
 
-from ..frames.rolesets import Link, RoleEntry, RolesetEntry, indexed_release, write_index
+from ..frames.rolesets import RoleEntry, RolesetEntry, indexed_release, write_index
 from .archives import read_members
 from .ewt import FRAMES, digest
 from .frame_files import FrameFiles, Role, Roleset, parse_frame_files, read_frame_files
@@ -17,7 +17,7 @@ URL = (
 
 
 def download_frames() -> FrameFiles | None:
-    """Index the pinned release. None means that the cache has it already."""
+    """Download and index the pinned release, or return None if the cache has it already."""
     if indexed_release() == FRAMES.digest:
         return None
     pooch.get_logger().setLevel("WARNING")
@@ -58,5 +58,4 @@ def _entry(roleset: Roleset) -> RolesetEntry:
 
 
 def _role(role: Role) -> RoleEntry:
-    verbnet, framenet = (tuple(Link(*x) for x in links) for links in (role.verbnet, role.framenet))
-    return RoleEntry(role.description or None, verbnet, framenet)
+    return RoleEntry(role.description or None, role.verbnet, role.framenet)

@@ -40,19 +40,20 @@ FRAMES = Asset(
 
 
 class Split(NamedTuple):
-    """`left_out` has the sentences with no skeleton, or with one of another length."""
+    """One split's sentences, and those left out for having no skeleton of their length."""
 
     sentences: list[Sentence]
     left_out: list[Sentence]
 
 
 def digest(files: Mapping[str, bytes]) -> str:
-    """The SHA-256 of a listing as `sha256sum` prints it."""
+    """Return the SHA-256 of the files' listing, as `sha256sum` prints it."""
     listing = "".join(f"{sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
     return sha256(listing.encode()).hexdigest()
 
 
 def read_asset(folder: Path, asset: Asset, *, verify: bool = True) -> dict[str, bytes]:
+    """Return the asset's files from its archive in `folder`, after checking their digest."""
     path = folder / asset.name
     if not path.is_file():
         raise FileNotFoundError(f"{path} is missing. Download it with `spacy project assets`.")

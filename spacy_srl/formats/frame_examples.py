@@ -25,7 +25,7 @@ _RUN, _SHORTEST_RUN = 8, 4
 def example_sentences(
     rolesets: Iterable[Roleset], roles: Collection[str], held_out: Iterable[Sequence[str]]
 ) -> tuple[list[Sentence], Counter[str]]:
-    """The usable sentences, and how many examples were left out for each reason.
+    """Return the usable sentences, and how many examples were left out for each reason.
 
     `roles` are the corpus's role names. `held_out` has the words of each evaluation sentence.
     """
@@ -65,7 +65,7 @@ def _runs(words: tuple[str, ...], size: int) -> list[tuple[str, ...]]:
 def _proposition(
     roleset: Roleset, example: RolesetExample, roles: Collection[str]
 ) -> Proposition | str:
-    """The example's proposition, or what is wrong with it."""
+    """Return the example's proposition, or what is wrong with it."""
     words = example.words
     if not example.relation or not example.arguments:
         return "no predicate or no argument"
@@ -95,7 +95,7 @@ def _proposition(
 
 
 def _predicate(roleset: Roleset, words: Sequence[str], relation: list[int]) -> int | None:
-    """Which of the relation's words bears the roleset: "wore" in "wore on"."""
+    """Return the word of the relation that bears the roleset: "wore" in "wore on"."""
     if len(relation) == 1:
         return relation[0]
     names = [roleset.id.rpartition(".")[0], *(alias.text for alias in roleset.aliases)]

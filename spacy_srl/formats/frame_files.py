@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from ..frames.rolesets import Link
 from .archives import read_members
 
 MEMBERS = "frames/*.xml"
@@ -18,16 +19,12 @@ class Alias(NamedTuple):
     pos: str
 
 
-class Link(NamedTuple):
-    """The counterpart of a role: `role` of the VerbNet class or FrameNet frame `name`."""
-
-    name: str
-    role: str
-
-
 @dataclass(frozen=True, slots=True)
 class Role:
-    """`number` is "0" to "6", "A" or "M". Links into the newest version come first."""
+    """A role of a roleset, whose `number` is "0" to "6", "A" or "M".
+
+    Links into the newest version of VerbNet or FrameNet come first.
+    """
 
     number: str
     function: str
@@ -37,7 +34,7 @@ class Role:
 
 
 class ExampleArgument(NamedTuple):
-    """Words `start:end` as the file gives them, or None. They do not always spell `text`."""
+    """A role on words `start:end` of an example. These may be None, or not spell `text`."""
 
     role: str
     start: int | None
@@ -47,7 +44,7 @@ class ExampleArgument(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RolesetExample:
-    """A tokenized sentence. `relation` indexes the predicate's words, and may be empty."""
+    """A tokenized example sentence. `relation` indexes the predicate's words, and may be empty."""
 
     words: tuple[str, ...]
     relation: tuple[int, ...]
@@ -57,7 +54,7 @@ class RolesetExample:
 
 @dataclass(frozen=True, slots=True)
 class Roleset:
-    """A sense. `verbnet` names classes and `framenet` frames, of the newest version first."""
+    """A sense of a predicate, with its VerbNet classes and FrameNet frames, the newest first."""
 
     id: str
     name: str
@@ -110,13 +107,26 @@ def _links(elements: Iterable[Element], resource: str) -> tuple[Link, ...]:
     return tuple(dict.fromkeys(Link(e.get("class", ""), _text(e)) for e in chosen))
 
 
+def _linked_names(roleset: Element, resource: str, oldest: str) -> tuple[str, ...]:
+    """Return the VerbNet classes or FrameNet frames of a roleset, from any release.
+
+    Release 3.4 has `lexlink` elements, 3.1 lists names in an attribute of each alias, and earlier
+    ones in the roleset's attribute `oldest`.
+    """
+    names = [link.name for link in _links(roleset.iter("lexlink"), resource)]
+    for listed in [*(a.get(resource, "") for a in roleset.iter("alias")), roleset.get(oldest, "")]:
+        names += [name for name in listed.replace(",", " ").split() if name != "-"]
+    return tuple(dict.fromkeys(names))
+
+
 def _role(element: Element) -> Role:
     links = list(element.iter("rolelink"))
+    older = [Link(e.get("vncls", ""), e.get("vntheta", "")) for e in element.iter("vnrole")]
     return Role(
         element.get("n", "").upper(),
         element.get("f", "").upper(),
         " ".join(element.get("descr", "").split()),
-        _links(links, "verbnet"),
+        tuple(dict.fromkeys([*_links(links, "verbnet"), *filter(all, older)])),
         _links(links, "framenet"),
     )
 
@@ -141,14 +151,13 @@ def _example(element: Element) -> RolesetExample:
 def _roleset(element: Element) -> Roleset:
     if not element.get("id"):
         raise ValueError("a roleset has no id")
-    links = list(element.iter("lexlink"))
     aliases = (Alias(_text(a), a.get("pos", "")) for a in element.iter("alias") if _text(a))
     return Roleset(
         element.attrib["id"].strip(),
         " ".join(element.get("name", "").split()),
         tuple(dict.fromkeys(aliases)),
         tuple(map(_role, element.iter("role"))),
-        tuple(link.name for link in _links(links, "verbnet")),
-        tuple(link.name for link in _links(links, "framenet")),
+        _linked_names(element, "verbnet", "vncls"),
+        _linked_names(element, "framenet", "framnet"),
         tuple(map(_example, element.iter("example"))),
     )

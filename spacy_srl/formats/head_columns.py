@@ -35,26 +35,28 @@ def read_flagged(sentence: Sentence, tokens: Block, flags: int) -> None:
             raise tokens.error(i, f"column {flags + 1} must be Y or _, not {flag!r}")
     flagged = [i for i, row in enumerate(tokens.rows) if row[flags] == "Y"]
     if all(len(row) == flags + 1 for row in tokens.rows):
-        sentence.predicates, sentence.covered = flagged, ()
-        return
-    tokens.require_columns(flags + 2)
-    named = [i for i, row in enumerate(tokens.rows) if row[flags + 1] != "_"]
-    sentence.predicates = sorted({*flagged, *named})
-    only_named = tokens.width() == flags + 2 + len(named)
-    read_roles(sentence, tokens, flags + 1, named if only_named else sentence.predicates)
+        sentence.predicates = flagged
+    else:
+        tokens.require_columns(flags + 2)
+        named = [i for i, row in enumerate(tokens.rows) if row[flags + 1] != "_"]
+        sentence.predicates = sorted({*flagged, *named})
+        only_named = tokens.width() == flags + 2 + len(named)
+        read_roles(sentence, tokens, flags + 1, named if only_named else sentence.predicates)
     if flagged and not sentence.propositions:
         sentence.covered = ()
 
 
 def require_heads(sentence: Sentence) -> None:
+    """Fail unless each of the sentence's arguments has a head, or a tree to find it."""
     if not has_heads(sentence.propositions, sentence.heads):
         raise ValueError(
             f"{sentence.where}: the arguments are spans, and there is no dependency tree to find "
-            "their heads. Use a format of spans: props, gold_conll, up2 or spacy."
+            "their heads. Use a format of spans: props, gold_conll, up2, conllup or spacy."
         )
 
 
 def role_column(size: int, roles: Iterable[tuple[int, str]]) -> list[str]:
+    """Return a column of these (token, role) pairs. Several roles on a token are joined by |."""
     column = ["_"] * size
     for i, role in dict.fromkeys(roles):
         column[i] = role if column[i] == "_" else f"{column[i]}|{role}"
@@ -62,7 +64,7 @@ def role_column(size: int, roles: Iterable[tuple[int, str]]) -> list[str]:
 
 
 def flagged_columns(sentence: Sentence) -> list[list[str]]:
-    """The inverse of `read_flagged`."""
+    """Return the columns that `read_flagged` reads."""
     require_heads(sentence)
     size = len(sentence.words)
     return [

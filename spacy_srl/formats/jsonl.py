@@ -1,12 +1,14 @@
-"""One JSON object a document, and back again once a person has corrected it."""
+"""Writing Docs as JSON records, one a line, and reading such records back."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..frames.coverage import stated_kinds
@@ -14,19 +16,28 @@ from ..frames.layout import Layout
 from ..frames.records import KINDS, PARTICLE_ROLES, Proposition, get_propositions
 from ..frames.rolesets import describe_role, describe_roleset
 from ..frames.views import extent, head_index
-from .corrections import from_json
 from .input_file import InputFile
+from .json_fields import get_field
+from .json_records import from_json
+from .span_docs import whole_doc
+
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
-def to_json(doc: Doc, *, partial: bool | None = None, descriptions: bool = False) -> dict[str, Any]:
+def to_json(
+    doc: Doc | Span, *, partial: bool | None = None, descriptions: bool = False
+) -> dict[str, Any]:
     """Return a Doc and its frames as JSON data, with the id in `doc.user_data["id"]`.
+
+    A Span gives a record of its own, whose character offsets still count from its Doc's start.
 
     partial: True says that any predicate may be missing, so that training takes no token for a
         non-predicate, and False that none is. By default the Doc's covered kinds are kept. A Doc
         that names none is partial, since a component may have left predicates out.
     descriptions: Add what rolesets and roles mean. This needs the frame files.
     """
-    covered = () if partial else KINDS
+    doc = whole_doc(doc)
+    covered: tuple[str, ...] = () if partial else KINDS
     if partial is None:
         covered = stated_kinds(doc) or ()
     layout = Layout(doc)
@@ -43,64 +54,87 @@ def to_json(doc: Doc, *, partial: bool | None = None, descriptions: bool = False
     }
 
 
-def read_jsonl(path: Path, vocab: Vocab) -> Iterator[Doc]:
-    """The Docs of a file of `to_json` objects, gzipped or not. Errors give the file and line."""
+def read_jsonl(path: Path | str, vocab: Vocab) -> Iterator[Doc]:
+    """Yield the Docs of a file of `to_json` records or hand-written ones, gzipped or not."""
     return read_source(InputFile(str(path), Path(path), "jsonl"), vocab)
 
 
-def read_source(source: InputFile, vocab: Vocab) -> Iterator[Doc]:
-    for place, text in _objects(source):
+def read_source(file: InputFile, vocab: Vocab) -> Iterator[Doc]:
+    """Yield the Docs of an input's records. Errors give the file and line."""
+    for place, record in _records(file):
         try:
-            doc = from_json(json_object(text), vocab)
+            doc = from_json(record, vocab)
         except ValueError as error:
             raise ValueError(f"{place}: {error}") from None
         yield doc
 
 
-def holds_frames(source: InputFile) -> bool:
-    """Whether a file starts with a `to_json` object, rather than with a record of plain text."""
-    if source.format == "jsonl" and not source.is_stream:
+def holds_frames(file: InputFile) -> bool:
+    """Tell whether a file starts with an annotated record, rather than with one of plain text."""
+    if file.format == "jsonl" and not file.is_stream:
         with suppress(ValueError):
-            for _, text in _objects(source):
-                return {"tokens", "frames"} <= json_object(text).keys()
+            for _, record in _records(file):
+                frames = get_field(record, "frames", list)
+                return all(isinstance(frame, dict) and "predicate" in frame for frame in frames)
     return False
 
 
 def json_object(line: str) -> dict[str, Any]:
-    """The object on one line of a JSONL file."""
-    try:
-        record = json.loads(line.lstrip("\ufeff"))
-    except json.JSONDecodeError as error:
-        raise ValueError(
-            f"not JSON ({error.msg}, near {line[error.pos : error.pos + 20].strip()!r}). "
-            "Each line must be one object."
-        ) from None
-    except RecursionError:
-        raise ValueError("the JSON is nested too deeply.") from None
+    """Return the object on one line of a JSONL file."""
+    record = _parsed(line)
     if not isinstance(record, dict):
         raise ValueError("not a JSON object. Each line must be one object.")
     return record
 
 
 def json_line(record: dict[str, Any]) -> str:
-    """One line, also to readers that break lines wherever Unicode allows."""
+    """Return the record as one line, also to readers that break lines wherever Unicode allows."""
     line = json.dumps(record, ensure_ascii=False)
     for character in "\x85\u2028\u2029":
         line = line.replace(character, f"\\u{ord(character):04x}")
     return line + "\n"
 
 
-def _objects(source: InputFile) -> Iterator[tuple[str, str]]:
-    """The place and text of each object: one line, or indented for editing as `jq .` does it."""
-    lines = source.utf8_lines()
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text.lstrip("\ufeff"))
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"not JSON ({error.msg}, near {text[error.pos : error.pos + 20].strip()!r}). "
+            "Each line must be one object."
+        ) from None
+    except RecursionError:
+        raise ValueError("the JSON is nested too deeply.") from None
+
+
+def _records(file: InputFile) -> Iterator[tuple[str, Any]]:
+    """Yield the place and value of each record. One may take several lines, or be in a list."""
+    lines = file.utf8_lines()
     for place, first in lines:
-        parts = [first]
-        if first.strip() == "{":
-            for _, line in lines:
-                parts.append(line)
-                if line.rstrip() == "}":
-                    break
-        yield place, "".join(parts)
+        try:
+            value = _parsed(first)
+        except ValueError:
+            text = _until_closed(first, (line for _, line in lines))
+            try:
+                value = _parsed(text)
+            except ValueError as error:
+                raise ValueError(f"{place}: {error}") from None
+        if isinstance(value, list):
+            yield from ((f"{place}, record {n}", record) for n, record in enumerate(value, 1))
+        else:
+            yield place, value
+
+
+def _until_closed(first: str, rest: Iterator[str]) -> str:
+    """Return the first line, and as many more as it takes to close its brackets."""
+    taken, depth = [], 0
+    for line in chain([first], rest):
+        taken.append(line)
+        bare = _STRING.sub("", line)
+        depth += sum(map(bare.count, "{[")) - sum(map(bare.count, "]}"))
+        if depth <= 0:
+            break
+    return "".join(taken)
 
 
 def _span(layout: Layout, start: int, end: int) -> dict[str, Any]:

@@ -9,11 +9,11 @@ from ..frames.records import KINDS, Proposition
 from .annotation import NO_WORD, Sentence
 from .brackets import bracket_column, read_brackets
 from .columns import Block
-from .writing import Place, extended, target_lemma, written_predicates
+from .writing import Place, replace_columns, target_lemma, without_spaces, written_predicates
 
 
 def read(blocks: Iterable[Block], words: Iterable[Block] | None = None) -> Iterator[Sentence]:
-    """`words` has the same sentences, with the words in its first column."""
+    """Yield the file's sentences. `words` has the same ones, with words in its first column."""
     texts = None if words is None else iter(words)
     target = None
     # Where a sentence with predicates was first seen without role columns, and with them.
@@ -34,7 +34,7 @@ def read(blocks: Iterable[Block], words: Iterable[Block] | None = None) -> Itera
         columns = [] if blind else block.role_columns(target + 1, len(predicates))
         sentence = Sentence(
             words=block.column(0) if target else [NO_WORD] * size,
-            lemmas=block.values(target, "-"),
+            lemmas=block.values(target, blank="-"),
             propositions=[
                 Proposition(i, "", read_brackets(block, column, i), (0, size))
                 for i, column in zip(predicates, columns)
@@ -56,6 +56,7 @@ def read(blocks: Iterable[Block], words: Iterable[Block] | None = None) -> Itera
 
 
 def write(sentence: Sentence, place: Place) -> list[str]:
+    """Return the sentence's lines, after any columns that came before its targets."""
     size = len(sentence.words)
     lines = sentence.lines.get("props", ["-"] * size)
     rolesets = {p.predicate: p.roleset for p in sentence.propositions}
@@ -65,11 +66,12 @@ def write(sentence: Sentence, place: Place) -> list[str]:
         given = lines[i].rpartition("\t")[2]
         targets[i] = target_lemma(sentence, i, rolesets.get(i, "")) if given == "-" else given
     roles = [bracket_column(sentence, proposition) for proposition in sentence.propositions]
-    return extended(lines, lines[0].count("\t"), [targets, *roles], bool)
+    lines = replace_columns(lines, lines[0].count("\t"), [targets, *roles], bool)
+    return without_spaces(lines, bool)
 
 
 def _target_column(block: Block) -> int:
-    """The last column that is not one of brackets."""
+    """Return the last column that is not one of brackets."""
     width = block.width()
     full = [row for row in block.rows if len(row) == width]
     plain = (k for k in reversed(range(width)) if not any("*" in row[k] for row in full))

@@ -1,5 +1,6 @@
-"""What the writers of column files share."""
+"""Helpers for the writers of column files."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from ..frames.records import Proposition
 from .annotation import Sentence
 
 UNKNOWN_SENSE = "XX"
+_SPACE = re.compile(r"[^\S\t]")
 
 
 class Place(NamedTuple):
@@ -16,35 +18,38 @@ class Place(NamedTuple):
     in_document: int
 
 
-def filled(values: Sequence[str], size: int, blank: str = "_") -> list[str]:
-    """The inverse of `Block.values`."""
+def fill_blanks(values: Sequence[str], size: int, blank: str = "_") -> list[str]:
+    """Return a column of `size` cells, with `blank` for each value that is empty or missing."""
     return [value or blank for value in values] or [blank] * size
 
 
-def numbers(size: int) -> list[str]:
+def token_numbers(size: int) -> list[str]:
+    """Return the ID column: 1, 2, 3 and so on."""
     return [str(i + 1) for i in range(size)]
 
 
 def head_cells(sentence: Sentence) -> list[str]:
+    """Return the HEAD column, or an empty list if there is no tree."""
     return [str(head + 1) for head in sentence.heads]
 
 
-def rows(*columns: Sequence[str]) -> list[str]:
+def join_columns(*columns: Sequence[str]) -> list[str]:
+    """Return the lines that these columns make."""
     return ["\t".join(cells) for cells in zip(*columns, strict=True)]
 
 
 def is_token(line: str) -> bool:
-    """Whether a line of a numbered format is a token's row."""
+    """Tell whether a line of a numbered format is a token's row."""
     return line.partition("\t")[0].isdecimal()
 
 
-def extended(
+def replace_columns(
     lines: Iterable[str],
     keep: int,
     columns: Sequence[Sequence[str]],
     is_row: Callable[[str], bool] = is_token,
 ) -> list[str]:
-    """The lines, with `columns` in place of all but the first `keep` cells of each row."""
+    """Return the lines with `columns` in place of all but the first `keep` cells of each row."""
     tails = zip(*columns, strict=True)
     return [
         "\t".join([*line.split("\t")[:keep], *next(tails)]) if is_row(line) else line
@@ -52,26 +57,32 @@ def extended(
     ]
 
 
+def without_spaces(lines: Iterable[str], is_row: Callable[[str], bool] = is_token) -> list[str]:
+    """Return the lines with _ for each space in a cell, for formats that are split at any space."""
+    return [_SPACE.sub("_", line) if is_row(line) else line for line in lines]
+
+
 def target_lemma(sentence: Sentence, i: int, roleset: str = "") -> str:
-    """The predicate's name, without spaces."""
+    """Return the name of the predicate on token `i`, without spaces."""
     lemma = roleset.rpartition(".")[0] or (sentence.lemmas and sentence.lemmas[i])
-    return (lemma or sentence.words[i].lower()).replace(" ", "_")
+    return _SPACE.sub("_", lemma or sentence.words[i].lower())
 
 
-def roleset_cell(sentence: Sentence, proposition: Proposition) -> str:
-    """The roleset. An unknown one gets a name, since a blank cell means no predicate."""
+def _roleset_cell(sentence: Sentence, proposition: Proposition) -> str:
+    """Return the roleset. An unknown one gets a name, since a blank cell means no predicate."""
     return proposition.roleset or f"{target_lemma(sentence, proposition.predicate)}.{UNKNOWN_SENSE}"
 
 
 def roleset_column(sentence: Sentence, blank: str = "_") -> list[str]:
+    """Return a column with each predicate's roleset."""
     column = [blank] * len(sentence.words)
     for proposition in sentence.propositions:
-        column[proposition.predicate] = roleset_cell(sentence, proposition)
+        column[proposition.predicate] = _roleset_cell(sentence, proposition)
     return column
 
 
 def written_predicates(sentence: Sentence) -> list[int]:
-    """The propositions' predicates or, in a sentence still to be labelled, the given ones."""
+    """Return the propositions' predicates or, in an unannotated sentence, the given ones."""
     if sentence.unannotated:
         return sentence.predicates
     return [proposition.predicate for proposition in sentence.propositions]

@@ -182,10 +182,13 @@ def doc_frames(doc: Doc) -> list[Frame]:
     return [_view(doc, proposition) for proposition in get_propositions(doc)]
 
 
+def span_propositions(span: Span) -> list[Proposition]:
+    """Return the propositions whose predicate lies in the Span, with the Doc's token indices."""
+    return _index(span[0]).between(span.start, span.end) if len(span) else []
+
+
 def span_frames(span: Span) -> list[Frame]:
-    if not len(span):
-        return []
-    return [_view(span.doc, p) for p in _index(span[0]).between(span.start, span.end)]
+    return [_view(span.doc, p) for p in span_propositions(span)]
 
 
 def token_frame(token: Token) -> Frame | None:

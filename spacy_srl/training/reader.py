@@ -1,4 +1,4 @@
-"""The training reader, `spacy_srl.Corpus.v1`. spaCy's own can drop the frames."""
+"""The training reader `spacy_srl.Corpus.v1`, which keeps the frames that spaCy's own can drop."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -12,7 +12,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..formats.docbin import read_docbin
+from ..files import suffix
+from ..formats import has_corpus_suffix, read_docs
 from ..frames.records import get_propositions, mark_predicates
 
 _SYNTAX = ["LEMMA", "POS", "TAG", "MORPH", "DEP"]
@@ -27,16 +28,21 @@ def create_corpus(
     extra: Path | None = None,
     repeats: int = 1,
     seed: int = 0,
+    treebank: Path | None = None,
 ) -> Callable[[Language], Iterable[Example]]:
-    """Read a .spacy file, or a folder of them one file at a time.
+    """Create a reader of training Examples from a corpus in any format, JSONL included.
 
     The predicted Docs have the gold tokens, sentence starts and marked predicates.
 
+    path: A file, or a folder that is read one file at a time. Of a folder that has .spacy files,
+        only those are read.
     syntax: Also give them the gold lemmas, tags, morphology and parse.
     limit: Stop after this many Docs, unless it is 0.
     shuffle: Shuffle the files, and the Docs of each, anew on every pass.
     extra: A second corpus, held in memory and mixed in.
     repeats: How often a pass reads `path` for each time that it reads `extra`.
+    seed: The seed of the shuffle.
+    treebank: The CoNLL-U file that an up2 `path` points into, or the words of a props one.
     """
     random = Random(seed)
 
@@ -51,7 +57,7 @@ def create_corpus(
         files = _files(Path(path))
         if shuffle:
             random.shuffle(files)
-        for i, docs in enumerate(_with_frames(files, vocab)):
+        for i, docs in enumerate(_with_frames(files, vocab, treebank)):
             docs = docs * repeats + added(vocab)[i :: len(files)]
             if shuffle:
                 random.shuffle(docs)
@@ -65,27 +71,33 @@ def create_corpus(
 
 
 def _files(path: Path) -> list[Path]:
-    files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+    """Return the corpus's files. Beside .spacy files, others are taken for their sources."""
+    if not path.is_dir():
+        return [path]
+    files = sorted(file for file in path.rglob("*") if file.is_file() and has_corpus_suffix(file))
     if not files:
-        raise ValueError(f"{path} holds no .spacy files. Make them with `spacy srl convert`.")
-    return files
+        raise ValueError(f"{path} holds no corpus files, such as .spacy, .jsonl or .conllu.")
+    return [file for file in files if file.suffix == ".spacy"] or files
 
 
-def _with_frames(files: list[Path], vocab: Vocab) -> Iterator[list[Doc]]:
-    """The Docs of each file. Fails unless some Doc has a frame."""
+def _with_frames(
+    files: list[Path], vocab: Vocab, treebank: Path | None = None
+) -> Iterator[list[Doc]]:
+    """Yield the Docs of each file, and fail unless some Doc has a frame."""
     found = False
     for file in files:
-        docs = [doc for doc in read_docbin(file, vocab) if len(doc)]
+        docs = [d for d in read_docs(file, vocab, treebank=treebank, need_words=True) if len(d)]
         found = found or any(map(get_propositions, docs))
         if not found and file == files[-1]:
+            hint = " Save Docs with DocBin(store_user_data=True)." * (suffix(file) == ".spacy")
             raise ValueError(
-                f"Found no frames in {file if len(files) == 1 else file.parent}. Make the corpus "
-                "with `spacy srl convert`, or save your Docs with DocBin(store_user_data=True)."
+                f"Found no frames in {file if len(files) == 1 else file.parent}.{hint}"
             )
         yield docs
 
 
 def _unlabelled(reference: Doc, syntax: bool) -> Doc:
+    """Return the Doc that the model is given: the reference without its frames."""
     words = [token.text for token in reference]
     doc = Doc(
         reference.vocab, words=words, spaces=reference.to_array("SPACY").astype(bool).tolist()

@@ -3,7 +3,7 @@ import io
 import re
 
 import pytest
-from format_samples import CONLL09, PROPS, SAMPLES, UP1_EN, failure, output, saved, tabbed
+from format_samples import CONLL09, PROPS, SAMPLES, UP1_EN, cells, failure, output, saved, tabbed
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
@@ -19,6 +19,7 @@ from spacy_srl.frames.records import (
 )
 
 ANNOTATED = [name for name in SAMPLES if name != "conllu"]
+HEADS_ONLY = ("conll09", "up1", "up1-en", "fipb")
 
 
 def options(folder, name):
@@ -37,11 +38,6 @@ def written(docs, format):
     return stream.getvalue().decode()
 
 
-def cells(text, start, end=None):
-    rows = [line.split("\t") for line in text.split("\n") if line and line[0] != "#"]
-    return [" ".join(row[start:end]) for row in rows]
-
-
 @pytest.mark.parametrize("name", ANNOTATED)
 def test_every_format_gives_the_same_frames(tmp_path, name):
     (doc,) = docs_of(tmp_path, name)
@@ -55,7 +51,7 @@ def test_every_format_gives_the_same_frames(tmp_path, name):
     assert [(a.role, a.span.start) for a in look.arguments] == [("ARG0", 0), ("ARG1", 4)]
     assert [token.i for token in look.particles] == [5]
     span = tried.get("ARG1").span
-    assert (span.start, span.end) == ((3, 4) if name in ("conll09", "up1", "up1-en") else (2, 6))
+    assert (span.start, span.end) == ((3, 4) if name in HEADS_ONLY else (2, 6))
 
 
 @pytest.mark.parametrize("name", ANNOTATED)
@@ -157,7 +153,7 @@ def test_new_frames_replace_only_the_role_columns(tmp_path, name):
     doc[0].tag_ = "changed by the host"
     set_propositions(doc, [Proposition(7, "oh.01", [Arg("A1", 8, 9, 8)], (7, 9))])
     text = written([doc], detect_format(tmp_path / name))
-    keep = {"conll09": 12, "up1-en": 10, "up1": 8, "up2": 1, "props": 0}.get(name, 6)
+    keep = {"conll09": 12, "up1-en": 10, "up1": 8, "up2": 1, "props": 0, "conllup": 5}.get(name, 6)
     assert cells(text, 0, keep) == cells(SAMPLES[name], 0, keep)
     (frame,) = docs_of(tmp_path, name, text)[0]._.srl_frames
     assert (frame.predicate.i, frame.get("A1").span.start) == (7, 8)
@@ -230,8 +226,13 @@ def test_docs_from_text_lose_their_whitespace(tmp_path):
         ("up1", "\tY\ttry", "\tyes\ttry", "line 3: column 9 must be Y or _"),
         ("up2", "3-6", "3-9", "line 4: 'ARG1:3-9' does not lie in"),
         ("up2", "ARG1:4", "ARG1", "line 4: 'ARG1' is not an argument"),
-        ("up2", "0002", "0003", "line 12: the treebank has no sentence notes-a-0003"),
+        ("up2", "0002", "0003", "line 12: the treebank has no sentence notes-a-0003.*UD 2.9"),
         ("up2", "7\t_\t_\t_\n", "", "line 3: 6 tokens, but .* has 7"),
+        ("conllup", "\tname", "", "line 3: the row has 8 columns, not the 9 of ID FORM"),
+        ("conllup", "UP:PRED", "SENSE", "line 3: the column NOTE is not read"),
+        ("fipb", "4:PBArg_1", "9:PBArg_1", "line 6: '9:PBArg_1' is not a role"),
+        ("gold_conll", "\n\nnotes", "\nnotes", "line 8: expected token 7.*blank line"),
+        ("up1-en", "# text = Oh!", "# srl_covered = verbs", "line 15: .*'verbs' is not a kind"),
         ("props", "\t*)", "\t*", r"line 3: the bracket \(ARG1 is never closed"),
         ("props", "(ARG1*\t", "*\t", "line 6: .* closes a bracket that is not open"),
         ("props", "\t(C-V*)", "", "line 6: the row has 1 role column"),

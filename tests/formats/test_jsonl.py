@@ -6,7 +6,7 @@ from user_helpers import ENGLISH, story, with_frames
 
 from spacy_srl import read_jsonl, to_json
 from spacy_srl.formats.jsonl import json_line
-from spacy_srl.frames.coverage import is_partial
+from spacy_srl.frames.coverage import is_partial, set_covered_kinds
 from spacy_srl.frames.records import Arg, Proposition, get_propositions
 
 OFFSETS = ("start", "end", "start_char", "end_char")
@@ -108,12 +108,41 @@ def test_frames_can_be_deleted_and_added(read):
         ({"start_char": 24}, "not whole tokens"),
         ({**dict.fromkeys(OFFSETS), "text": "her car"}, "no tokens of the sentence spell"),
         ({**dict.fromkeys(OFFSETS), "text": "Ada might"}, "ARG0 and ARG1 overlap at 'Ada'"),
-        ({**dict.fromkeys(OFFSETS), "text": None, "start": 5, "end": 12}, "leaves the sentence"),
     ],
 )
 def test_a_broken_correction_gets_its_place_and_cause(read, changes, cause):
     with pytest.raises(ValueError, match=rf"fixed.jsonl, line 2: frame 1 \(lend.01\): .*{cause}"):
         read(with_bike(**changes))
+
+
+@pytest.mark.parametrize("by_text", [False, True])
+def test_a_correction_across_a_boundary_joins_the_sentences(read, by_text):
+    span = {"text": story()[5:11].text} if by_text else {"text": None, "start": 5, "end": 11}
+    doc = read(with_bike(**{**dict.fromkeys(OFFSETS), **span}))
+    assert [(sentence.start, sentence.end) for sentence in doc.sents] == [(0, 13), (13, 20)]
+    lend, other = get_propositions(doc)
+    assert lend.args[-1][:3] == ("ARG1", 5, 11)
+    assert (lend.sentence, other.sentence) == ((0, 13), (13, 20))
+
+
+def test_a_span_is_a_record_of_its_own(read):
+    doc = story()
+    doc.user_data.update(id="a", offset=100)
+    set_covered_kinds(doc, ["verb"])
+    record, (_, whole) = to_json(doc[13:]), to_json(doc)["frames"]
+    assert (record["id"], record["text"].strip()) == ("a", doc[13:].text)
+    assert record["covered"] == ["verb"]
+    (frame,) = record["frames"]
+    assert frame["predicate"]["start"] == whole["predicate"]["start"] - 13
+    assert frame["predicate"]["start_char"] == whole["predicate"]["start_char"]
+    assert repr(read(record)._.srl_frames) == repr(doc[13:]._.srl_frames)
+    cut = to_json(doc[1:7])["frames"][0]["arguments"]
+    assert [a["text"] for a in cut] == [
+        a["text"] for a in to_json(doc)["frames"][0]["arguments"][1:3]
+    ]
+    assert to_json(doc[3:3])["tokens"] == []
+    with pytest.raises(TypeError, match="Doc or a Span, not str"):
+        to_json("Ada left.")
 
 
 def test_an_ambiguous_text_lists_the_choices(read):

@@ -43,6 +43,8 @@ def test_the_conll_2005_scorer():
         ("samples/de-up-dev.conllu.gz", []),
         ("samples/zh-up-dev.conllu.gz", []),
         ("samples/de_gsd-up-dev.conllup.gz", ["--treebank", SAMPLES / "de_gsd-ud-dev.conllu.gz"]),
+        ("faults/fipb-ud-dev.head.conllu", []),
+        ("faults/mr_ufal-merged.head.conllup", []),
         ("reference/en_ewt-up-dev.conllu.gz", []),
         ("reference/masc-letters.gold_conll.gz", []),
         ("reference/scoring-gold.props.gz", []),

@@ -18,6 +18,12 @@ def tabbed(text):
     return "\n".join(x if x.startswith("#") else re.sub(" +", "\t", x) for x in lines) + "\n\n"
 
 
+def cells(text, start, end=None):
+    """Some columns of each row, joined by spaces."""
+    rows = [line.split("\t") for line in text.split("\n") if line and line[0] != "#"]
+    return [" ".join(row[start:end]) for row in rows]
+
+
 def run(*arguments):
     return CliRunner().invoke(app, [str(argument) for argument in arguments])
 
@@ -106,6 +112,38 @@ UP2 = tabbed("""
 2 _ _ _
 """)
 
+CONLLUP = tabbed("""
+# global.columns = ID FORM UPOS HEAD DEPREL UP:PRED UP:ARGHEADS UP:ARGSPANS NOTE
+# sent_id = notes-a-0001
+1   Zoë   PROPN 2 nsubj _          _                   _                         name
+2   tried VERB  0 root  try.01     ARG0:1|ARG1:4       ARG0:1-1|ARG1:3-6         _
+3   to    PART  4 mark  _          _                   _                         _
+4   look  VERB  2 xcomp look_up.05 ARG0:1|ARG1:5|C-V:6 ARG0:1-1|ARG1:5-5|C-V:6-6 _
+5-6 itup  _     _ _     _          _                   _                         _
+5   it    PRON  4 obj   _          _                   _                         _
+6   up    ADP   4 prt   _          _                   _                         _
+7   .     PUNCT 2 punct _          _                   _                         _
+
+# sent_id = notes-a-0002
+1 Oh INTJ  0 root  _ _ _ _
+2 !  PUNCT 1 punct _ _ _ _
+""")
+
+FIPB = tabbed("""
+# sentence-text: Zoë tried to look it up.
+1 Zoë   Zoë  PROPN NNP _ 2 nsubj 2:PBArg_0|4:PBArg_0|4:nsubj _
+2 tried try  VERB  VBD _ 0 root  _                           PBSENSE=try.01
+3 to    to   PART  TO  _ 4 mark  _                           _
+4 look  look VERB  VB  _ 2 xcomp 2:PBArg_1                   PBSENSE=look_up.05|Note=x
+5 it    it   PRON  PRP _ 4 obj   4:PBArg_1                   _
+6 up    up   ADP   RP  _ 4 prt   4:PBArg_C-V                 SpaceAfter=No
+7 .     .    PUNCT .   _ 2 punct _                           _
+
+# sentence-text: Oh!
+1 Oh oh INTJ  UH _ 0 root  _ SpaceAfter=No
+2 !  !  PUNCT .  _ 1 punct _ _
+""")
+
 PROPS = tabbed("""
 -       (ARG0*) (ARG0*)
 try     (V*)    *
@@ -154,6 +192,8 @@ SAMPLES = {
     "up1-en": UP1_EN,
     "up1": UP1,
     "up2": UP2,
+    "conllup": CONLLUP,
+    "fipb": FIPB,
     "props": PROPS,
     "gold_conll": GOLD_CONLL,
     "ontonotes": ONTONOTES,

@@ -1,6 +1,6 @@
 import pytest
 import spacy
-from format_samples import UP1_EN, output, saved
+from format_samples import SAMPLES, UP1_EN, output, saved
 from spacy.tokens import DocBin
 
 from spacy_srl.frames.records import marked_predicates
@@ -50,11 +50,31 @@ def test_the_main_corpus_is_repeated_beside_the_extra_one(tmp_path):
     assert "".join(name[0] for name in ids(corpus)) == "aaaaaaxxxxx"
 
 
+@pytest.mark.parametrize("name", ["conll09", "up1-en", "up2", "conllup", "fipb", "ontonotes"])
+def test_any_format_is_read(tmp_path, name):
+    treebank = saved(tmp_path, "conllu") if name == "up2" else None
+    (example,) = create_corpus(saved(tmp_path, name), treebank=treebank)(nlp)
+    assert [frame.roleset for frame in example.reference._.srl_frames] == ["try.01", "look_up.05"]
+    assert marked_predicates(example.predicted) == [1, 3]
+
+
+def test_a_folder_of_several_formats(tmp_path):
+    frame = '{"predicate": "left", "roleset": "leave.11", "arguments": []}'
+    saved(tmp_path, "a.jsonl", f'{{"id": "a", "text": "Al left.", "frames": [{frame}]}}')
+    saved(tmp_path, "b.v4_gold_conll", SAMPLES["ontonotes"])
+    saved(tmp_path, "manifest.json", "{}")
+    assert ids(create_corpus(tmp_path)) == ["a", "notes/a"]
+    corpus_file(tmp_path, "c")
+    assert ids(create_corpus(tmp_path)) == ["c0"]
+
+
 def test_errors_say_what_to_do(tmp_path):
     with pytest.raises(ValueError, match="--paths.train"):
         ids(create_corpus(None))
-    with pytest.raises(ValueError, match="holds no .spacy files"):
+    with pytest.raises(ValueError, match="holds no corpus files"):
         ids(create_corpus(tmp_path))
+    with pytest.raises(ValueError, match="has no words"):
+        ids(create_corpus(saved(tmp_path, "props")))
     DocBin(docs=[nlp("No frames")]).to_disk(tmp_path / "a.spacy")
     with pytest.raises(ValueError, match="no frames in .*a.spacy.*store_user_data"):
         ids(create_corpus(tmp_path))
