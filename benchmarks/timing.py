@@ -8,7 +8,7 @@ from random import Random
 import spacy
 
 from spacy_srl.corpora.inputs import find_inputs
-from spacy_srl.corpora.texts import Reading, read_texts
+from spacy_srl.corpora.texts import ReadOptions, read_texts
 
 # A child's peak memory starts from its parent's, so the parent has to be small.
 LAUNCHER = """
@@ -21,7 +21,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 class Bench:
     def __init__(self, text, words, corpus, scratch, gpu_id):
         self.corpus, self.scratch, self.gpu_id, self.results = corpus, scratch, gpu_id, []
-        self._lines = [t.text for t in read_texts(find_inputs([text]), Reading(lines=True))]
+        self._lines = [t.text for t in read_texts(find_inputs([text]), ReadOptions(lines=True))]
         Random(0).shuffle(self._lines)
         self._tokenizer = spacy.blank("en").tokenizer
         self.inputs = {"small": self.sample(2000), "large": self.sample(words)}

@@ -1,6 +1,7 @@
 """Semantic role labeling for spaCy."""
 
 from importlib import import_module
+from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from .frames.records import mark_predicates
@@ -40,10 +41,12 @@ _LAZY = {
 def __getattr__(name: str) -> Any:
     if name == "allennlp":
         return import_module(".allennlp", __name__)
+    if name == "__version__":
+        return version(__name__)
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".{_LAZY[name]}", __name__), name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_LAZY})
+    return sorted({*globals(), *_LAZY, "__version__"})

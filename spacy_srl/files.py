@@ -40,7 +40,7 @@ class Stamp(NamedTuple):
     def check(self, path: Path) -> None:
         """Raise an OSError if the file no longer has this stamp."""
         if Stamp.of(path) != self:
-            raise OSError(f"{path} changed during the run. Run the command again.")
+            raise OSError(f"{path} changed during the run, so it could not be read to its end.")
 
 
 class _WatchedFile(io.FileIO):

@@ -4,13 +4,30 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import Any
+from importlib.metadata import version
+from typing import Annotated, Any
 
 import typer
 
 app = typer.Typer(name="srl", help="Semantic role labeling.", no_args_is_help=True)
 # For commands that take config overrides, such as --training.max_steps 100.
 OVERRIDES = {"context_settings": {"allow_extra_args": True, "ignore_unknown_options": True}}
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"spacy_srl {version('spacy_srl')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Declare the options of `spacy srl` itself."""
 
 
 def command(name: str, **settings: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -1,7 +1,7 @@
-"""The options that `label` and `render` share, and how they become inputs and a model."""
+"""The options that `label`, `render` and `teach` share, and how they become inputs and a model."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum
 from pathlib import Path
@@ -9,17 +9,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..files import open_output, protect_inputs
 from ..frames.records import KINDS
 
 if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
     from ..corpora.annotated import AnnotatedFile
-    from ..corpora.job import Model
-    from ..corpora.run import Run
+    from ..corpora.options import PipelineOptions
     from ..corpora.texts import Text
+    from ..export.writers import Writer
     from ..formats.input_file import InputFile
 
 
-class Layout(str, Enum):
+class FileFormat(str, Enum):
+    """The values of --input-format."""
+
     text = "text"
     jsonl = "jsonl"
     csv = "csv"
@@ -38,7 +43,7 @@ Output = Annotated[
 ]
 Lines = Annotated[bool, typer.Option("--lines", help="Each line of a text file is a document.")]
 InputFormat = Annotated[
-    Layout | None, typer.Option(help="How to read the input. Default: by file name, else text.")
+    FileFormat | None, typer.Option(help="How to read the input. Default: by file name, else text.")
 ]
 TextField = Annotated[str, typer.Option(help="The JSONL field or CSV column with the text.")]
 IdField = Annotated[
@@ -55,30 +60,35 @@ Kinds = Annotated[
 Threshold = Annotated[
     float | None, typer.Option(min=0, max=1, help="Drop frames and arguments below this score.")
 ]
-Treebank = Annotated[
-    Path | None,
-    typer.Option(help="The CoNLL-U file that an up2 file points into, or a props file's words."),
-]
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 
 
-def choose_model(name: str | None, kinds: str | None, threshold: float | None, gpu: int) -> "Model":
-    from ..corpora.job import Model
+def choose_pipeline(
+    model: str | None, *, gpu_id: int, kinds: str | None = None, threshold: float | None = None
+) -> "PipelineOptions":
+    """Check the options that concern the pipeline, before any input is read."""
+    from ..corpora.options import PipelineOptions
     from ..pipeline.loading import model_folder
 
     chosen = None
     if kinds is not None:
-        chosen = KINDS if kinds == "all" else tuple(kind.strip() for kind in kinds.split(","))
-        if not set(chosen) <= set(KINDS):
+        named = set(KINDS if kinds == "all" else map(str.strip, kinds.split(",")))
+        if not named <= set(KINDS):
             raise ValueError(f"--kinds takes 'all' or some of {','.join(KINDS)}, not {kinds!r}.")
-    model_folder(name)  # a wrong name fails before any input is read
-    return Model(name, chosen, threshold, gpu)
+        chosen = tuple(sorted(named))
+    model_folder(model)
+    return PipelineOptions(model=model, gpu_id=gpu_id, kinds=chosen, threshold=threshold)
 
 
-def choose_sources(
-    inputs: list[Path] | None, texts: list[str] | None, layout: Layout | None, output: Path | None
+def choose_files(
+    inputs: list[Path] | None,
+    *,
+    output: Path | None,
+    texts: list[str] | None = None,
+    format: FileFormat | None = None,
+    sentence_field: str | None = None,
 ) -> list["InputFile"]:
-    """The files to read, or none if the text is on the command line."""
+    """Return the files to read, or none if the text is on the command line."""
     from ..corpora.inputs import STDIN, find_inputs
 
     if texts:
@@ -88,26 +98,43 @@ def choose_sources(
     if not inputs and sys.stdin.isatty():
         raise ValueError("Nothing to label. Give --text, files, or text on standard input.")
     skipped: list[Path] = []
-    sources = find_inputs(
+    files = find_inputs(
         inputs or [STDIN],
-        layout=layout and layout.value,
+        format=format and format.value,
+        sentence_field=sentence_field,
         exclude=output if output and output.is_dir() else None,
         on_skip=skipped.append,
     )
-    if output and output.is_file():
-        for source in sources:
-            if source.path and source.path.is_file() and source.path.samefile(output):
-                raise ValueError(f"{output} is also an input. Choose another output file.")
     if skipped:
         more = f" and {len(skipped) - 3:,} more" if len(skipped) > 3 else ""
         names = ", ".join(map(str, skipped[:3]))
         typer.echo(f"Not read: {names}{more}. Name them, or give --input-format.", err=True)
-    return sources
+    return files
+
+
+def check_output(
+    output: Path | None,
+    files: list["InputFile"],
+    pipeline: "PipelineOptions",
+    *,
+    treebank: Path | None = None,
+) -> None:
+    """Refuse an output file, a shard folder or standard output that would destroy an input."""
+    from ..corpora.shards import MANIFEST
+    from ..pipeline.loading import model_folder
+
+    if output and output.is_dir():
+        output = output / MANIFEST  # a shard is never replaced
+    read = [file.path or sys.stdin.buffer for file in files]
+    protect_inputs(
+        inputs=[*read, treebank, model_folder(pipeline.model)],
+        outputs=[output or sys.stdout.buffer],
+    )
 
 
 def given_texts(texts: list[str], *, lines: bool, named: bool) -> Iterator["Text"]:
-    """The values of --text. If `named`, their ids count from 1."""
-    from ..corpora.texts import Text, cut
+    """Yield the values of --text as documents. If `named`, their ids count from 1."""
+    from ..corpora.texts import Text, in_pieces
     from ..formats.input_file import UNDECODED
 
     if any(map(UNDECODED.search, texts)):
@@ -115,26 +142,31 @@ def given_texts(texts: list[str], *, lines: bool, named: bool) -> Iterator["Text
     if lines:
         texts = [line for text in texts for line in text.splitlines() if line.strip()]
     for number, text in enumerate(texts, 1):
-        yield from cut(Text(number if named else None, text))
+        yield from in_pieces(Text(number if named else None, text))
 
 
-def is_annotated(sources: list["InputFile"]) -> bool:
-    return len(sources) == 1 and sources[0].format == "annotated"
+def is_annotated(files: list["InputFile"]) -> bool:
+    """Tell whether the input is one file that brings its own tokens."""
+    return len(files) == 1 and files[0].format == "annotated"
 
 
 @contextmanager
 def annotated_file(
-    source: "InputFile", syntax: str, treebank: Path | None
+    file: "InputFile", *, treebank: Path | None, syntax: str = "gold"
 ) -> Iterator["AnnotatedFile"]:
+    """Give the input as a corpus file in its detected format, copied first if it is a stream."""
     from ..corpora.annotated import AnnotatedFile
     from ..corpora.inputs import spooled
     from ..formats import detect_format
 
-    with spooled([source]) as (copy,):
+    with spooled([file]) as (copy,):
         assert copy.path is not None
         yield AnnotatedFile(copy.path, detect_format(copy.path), syntax, treebank)
 
 
-def finish(run: "Run") -> None:
-    if run.problems:
-        raise ValueError(f"{run.problems:,} record(s) or file(s) could not be read: see above.")
+def write_labelled(docs: Iterable["Doc"], writer: "Writer", output: Path | None) -> None:
+    """Write Docs that have their frames to a file or standard output: all of them, or nothing."""
+    from spacy.util import minibatch
+
+    with open_output(output or sys.stdout.buffer) as stream:
+        writer.write((writer.body(batch) for batch in minibatch(docs, 100)), stream)

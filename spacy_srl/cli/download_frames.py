@@ -4,6 +4,7 @@ from pathlib import Path
 
 import typer
 
+from ..files import protect_inputs
 from ._app import command
 
 
@@ -17,6 +18,8 @@ def download_frames(
     from ..formats import download
     from ..frames.rolesets import index_path
 
+    if source and source.is_file():  # of a folder only the frame files are read
+        protect_inputs(inputs=[source], outputs=[index_path()])
     files = download.download_frames() if source is None else download.import_frames(source)
     if files is None:
         typer.echo(f"The frame files are already in {index_path()}")

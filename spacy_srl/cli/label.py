@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..corpora import SHARD_SIZE
+from ..files import suffix
 from . import _labelling as shared
+from ._annotated import Treebank
 from ._app import command
 
 if TYPE_CHECKING:
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Format(str, Enum):
+    """The values of --format."""
+
     table = "table"
     jsonl = "jsonl"
     csv = "csv"
@@ -25,7 +29,9 @@ class Format(str, Enum):
     spacy = "spacy"
 
 
-class Predicates(str, Enum):
+class PredicateMode(str, Enum):
+    """The values of --predicates."""
+
     detect = "detect"
     given = "given"
 
@@ -72,21 +78,21 @@ def label(
         bool | None, typer.Option(help="Show progress. Default: if standard error is a terminal.")
     ] = None,
     predicates: Annotated[
-        Predicates | None,
+        PredicateMode | None,
         typer.Option(help="For CoNLL and .spacy files. Default: given, if the file gives any."),
     ] = None,
     syntax: Annotated[
         str, typer.Option(help="Which CoNLL-2009 columns to take: gold or predicted.")
     ] = "gold",
-    treebank: shared.Treebank = None,
+    treebank: Treebank = None,
 ) -> None:
     """Label text, JSONL or CSV files, or fill in a CoNLL file's predicates and roles."""
     from tqdm import tqdm
 
     from .. import formats
-    from ..corpora.job import Job
-    from ..corpora.run import Run, write_docs
-    from ..corpora.texts import Reading
+    from ..corpora.job import LabelJob
+    from ..corpora.run import CorpusRun
+    from ..corpora.texts import ReadOptions
     from ..export import allennlp
 
     if output and output_dir:
@@ -97,48 +103,66 @@ def label(
         raise ValueError("--output-dir is for files and standard input. With --text, use --output.")
     if scheduler and n_process > 1:
         raise ValueError("Give --scheduler or --n-process, not both: a cluster has its workers.")
-    if format is Format.allennlp and kinds is None:
-        kinds = ",".join(allennlp.KINDS)
-    pipeline = shared.choose_model(model, kinds, threshold, gpu_id)
-    reading = Reading(lines, text_field, id_field, encoding)
-    sources = shared.choose_sources(inputs, text, input_format, output or output_dir)
+    sentence_field = None
+    if format is Format.allennlp:
+        kinds = ",".join(allennlp.KINDS) if kinds is None else kinds
+        sentence_field = "sentence" if text_field == "text" else None
+    pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, kinds=kinds, threshold=threshold)
+    reading = ReadOptions(
+        lines=lines,
+        text_field=text_field,
+        sentence_field=sentence_field,
+        id_field=id_field,
+        encoding=encoding,
+    )
+    target = output or output_dir
+    files = shared.choose_files(
+        inputs, output=target, texts=text, format=input_format, sentence_field=sentence_field
+    )
+    shared.check_output(target, files, pipeline, treebank=treebank)
     chosen = format.value if format else _format_by_name(output)
 
-    if shared.is_annotated(sources):
+    if shared.is_annotated(files):
         if output_dir or scheduler or n_process > 1:
             raise ValueError("A CoNLL or .spacy file is labelled in one process, into one file.")
-        with shared.annotated_file(sources[0], syntax, treebank) as file:
-            docs = file.labelled(pipeline, predicates and predicates.value)
+        with shared.annotated_file(files[0], treebank=treebank, syntax=syntax) as file:
+            docs = file.labelled(pipeline, predicates=predicates and predicates.value)
             hidden = None if progress is None else not progress
             shown = tqdm(docs, unit=" docs", disable=hidden, delay=1, leave=False)
             columns = formats.output_format(output, file.format) if output else file.format
             if not chosen and columns in formats.COLUMN_FORMATS:
                 formats.write_docs(shown, output or sys.stdout.buffer, columns, allow_partial=True)
             else:
-                write_docs(shown, _writer(chosen or "table", descriptions, output), output)
+                writer = _writer(chosen or "table", output, descriptions=descriptions)
+                shared.write_labelled(shown, writer, output)
         return
 
-    if predicates is Predicates.given:
+    if predicates is PredicateMode.given:
         raise ValueError("--predicates given needs a CoNLL or .spacy file that names them.")
     if not chosen and output and formats.output_format(output, ""):
         raise ValueError(f"To make {output} of text, write JSONL and use `spacy srl convert`.")
     chosen = chosen or ("jsonl" if output_dir else "table")
-    writer = _writer(chosen, descriptions, output or output_dir, here=not (output_dir or scheduler))
-    if any(source.path is None for source in sources) and sys.stdin.isatty():
+    writer = _writer(chosen, target, descriptions=descriptions, here=not (output_dir or scheduler))
+    if any(file.path is None for file in files) and sys.stdin.isatty():
         shard_size = 1  # answer each line as it is typed
-    run = Run(Job(pipeline, writer), reading, shard_size, n_process, scheduler, progress)
+    job = LabelJob(pipeline, writer)
+    run = CorpusRun(
+        reading=reading,
+        shard_size=shard_size,
+        n_process=n_process,
+        scheduler=scheduler,
+        progress=progress,
+    )
     if output_dir:
-        run.to_folder(sources, output_dir)
+        run.to_folder(job, files, output_dir)
     elif text:
-        run.to_file(shared.given_texts(text, lines=lines, named=chosen != "table"), output)
+        texts = shared.given_texts(text, lines=lines, named=chosen != "table")
+        run.texts_to_file(job, texts, output)
     else:
-        run.to_file(run.texts(sources), output)
-    shared.finish(run)
+        run.to_file(job, files, output)
 
 
 def _format_by_name(output: Path | None) -> str | None:
-    from ..files import suffix
-
     ending = suffix(output) if output else ""
     if ending in (".html", ".htm"):
         raise ValueError("For a page of HTML, use `spacy srl render`.")
@@ -147,8 +171,11 @@ def _format_by_name(output: Path | None) -> str | None:
     return _BY_SUFFIX.get(ending)
 
 
-def _writer(format: str, descriptions: bool, output: Path | None, *, here: bool = True) -> "Writer":
-    """A table made `here` and now, not resumed or on a cluster, has descriptions if it can."""
+def _writer(format: str, output: Path | None, *, descriptions: bool, here: bool = True) -> "Writer":
+    """Return the writer for a format. A table gets descriptions if the frame files are cached.
+
+    here: False for shards and clusters, whose output must not depend on one machine's cache.
+    """
     from ..export.writers import Writer
     from ..frames.rolesets import indexed_release, require_index
 

@@ -6,10 +6,13 @@ from typing import Annotated
 import typer
 
 from . import _labelling as shared
+from ._annotated import Treebank
 from ._app import command
 
 
 class Style(str, Enum):
+    """The values of --style."""
+
     spans = "spans"
     arcs = "arcs"
 
@@ -31,28 +34,30 @@ def render(
     kinds: shared.Kinds = None,
     threshold: shared.Threshold = None,
     gpu_id: shared.GpuId = -1,
-    treebank: shared.Treebank = None,
+    treebank: Treebank = None,
 ) -> None:
     """Draw frames on a self-contained HTML page: those that a file holds, or else the model's."""
     from spacy.vocab import Vocab
 
-    from ..corpora.job import Job
-    from ..corpora.run import Run, write_docs
-    from ..corpora.texts import Reading
+    from ..corpora.job import LabelJob
+    from ..corpora.run import CorpusRun
+    from ..corpora.texts import ReadOptions
     from ..export.writers import Writer
     from ..formats.jsonl import holds_frames, read_source
 
-    job = Job(shared.choose_model(model, kinds, threshold, gpu_id), Writer(style.value))
-    run = Run(job, Reading(lines, text_field, id_field, encoding))
-    sources = shared.choose_sources(inputs, text, input_format, output)
-    if shared.is_annotated(sources):
-        with shared.annotated_file(sources[0], "gold", treebank) as file:
-            write_docs(file.docs(Vocab()), job.writer, output)
-    elif sources and input_format is None and all(map(holds_frames, sources)):
+    pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, kinds=kinds, threshold=threshold)
+    job = LabelJob(pipeline, Writer(style.value))
+    reading = ReadOptions(lines=lines, text_field=text_field, id_field=id_field, encoding=encoding)
+    files = shared.choose_files(inputs, output=output, texts=text, format=input_format)
+    shared.check_output(output, files, pipeline, treebank=treebank)
+    if text:
+        CorpusRun().texts_to_file(job, shared.given_texts(text, lines=lines, named=False), output)
+    elif shared.is_annotated(files):
+        with shared.annotated_file(files[0], treebank=treebank) as corpus:
+            shared.write_labelled(corpus.docs(Vocab()), job.writer, output)
+    elif input_format is None and all(map(holds_frames, files)):
         vocab = Vocab()
-        docs = (doc for source in sources for doc in read_source(source, vocab))
-        write_docs(docs, job.writer, output)
+        docs = (doc for file in files for doc in read_source(file, vocab))
+        shared.write_labelled(docs, job.writer, output)
     else:
-        texts = shared.given_texts(text, lines=lines, named=False) if text else run.texts(sources)
-        run.to_file(texts, output)
-        shared.finish(run)
+        CorpusRun(reading=reading).to_file(job, files, output)

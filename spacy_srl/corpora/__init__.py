@@ -1,3 +1,3 @@
-"""Text at any scale: files → texts → shards → labelled shards, in one process or many."""
+"""Labelling text at any scale: files become texts, then shards, then labelled shards."""
 
 SHARD_SIZE = 200_000  # characters: a few seconds of work

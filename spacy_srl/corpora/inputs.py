@@ -1,23 +1,21 @@
-"""Which files to read, and how to open them."""
+"""Finding the files to read, and the format of each."""
 
-import io
 import os
 import re
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..files import suffix
+from ..files import Stamp, peek, suffix
 from ..formats import has_corpus_suffix
 from ..formats.input_file import InputFile
 
 STDIN = "-"
-_LAYOUTS = {
+_FORMATS = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
     **dict.fromkeys([".csv", ".tsv"], "csv"),
 }
@@ -30,19 +28,22 @@ _CONLL_START = re.compile(r"\ufeff?(?:[ \t]*(?:#.*|\r)?\n)*1(?:-\d+)?(?:\t[^\t\n
 def find_inputs(
     paths: Iterable[str | Path],
     *,
-    layout: str | None = None,
+    format: str | None = None,
+    sentence_field: str | None = None,
     exclude: Path | None = None,
     on_skip: Callable[[Path], None] = lambda path: None,
 ) -> list[InputFile]:
-    """The named files, and the files below the named folders in sorted order. "-" is stdin.
+    """Return the named files, and those below the named folders in sorted order. "-" is stdin.
 
-    Without a `layout` the suffix decides, and a folder's files of other types go to `on_skip`.
-    Hidden files and the file or folder `exclude` are not taken from a folder.
+    format: That of all the files. By default each one's name, or else its start, decides.
+    sentence_field: A file that starts with a JSON object with this field is JSONL.
+    exclude: A file or folder that is not taken from a folder. Nor are hidden files.
+    on_skip: Gets each file of a folder that is left out for its suffix.
     """
-    sources = []
+    found = []
     for path in map(Path, paths):
         if str(path) == STDIN:
-            sources.append(_source("stdin", None, layout))
+            found.append(_input_file(None, format, sentence_field))
             continue
         if not path.exists():
             raise FileNotFoundError(f"{path}: no such file or folder.")
@@ -50,7 +51,7 @@ def find_inputs(
         if path.is_dir():
             files = []
             for file in _walk(path, exclude.resolve() if exclude else None):
-                if layout or suffix(file) in _IN_FOLDERS:
+                if format or suffix(file) in _IN_FOLDERS:
                     files.append(file)
                 else:
                     on_skip(file)
@@ -59,22 +60,22 @@ def find_inputs(
                     f"{path} holds no .txt, .jsonl or .csv files. To read files with other "
                     "names, give --input-format."
                 )
-        sources += [_source(_name(file), file, layout) for file in files]
-    return sources
+        found += [_input_file(file, format, sentence_field) for file in files]
+    return found
 
 
 @contextmanager
-def spooled(sources: Sequence[InputFile]) -> Iterator[list[InputFile]]:
-    """The same sources, with streams copied to temporary files so that they can be read twice."""
+def spooled(files: Sequence[InputFile]) -> Iterator[list[InputFile]]:
+    """Give the same inputs, with streams copied to temporary files so as to read them twice."""
     with tempfile.TemporaryDirectory() as folder:
-        copies = list(sources)
-        for i, source in enumerate(sources):
-            if source.is_stream:
-                path = Path(folder, str(i), Path(source.name).name)
+        copies = list(files)
+        for i, file in enumerate(files):
+            if file.is_stream:
+                path = Path(folder, str(i), Path(file.name).name)
                 path.parent.mkdir()
-                with source.open_bytes() as stream, path.open("wb") as copy:
+                with file.open_bytes() as stream, path.open("wb") as copy:
                     shutil.copyfileobj(stream, copy)
-                copies[i] = replace(source, path=path)
+                copies[i] = replace(file, path=path, stamp=Stamp.of(path))
         yield copies
 
 
@@ -88,23 +89,26 @@ def _walk(folder: Path, exclude: Path | None, above: tuple[Path, ...] = ()) -> I
             yield path
 
 
-def _source(name: str, path: Path | None, layout: str | None) -> InputFile:
+def _input_file(path: Path | None, format: str | None, sentence_field: str | None) -> InputFile:
+    name = os.fsencode(path.as_posix()).decode("utf-8", "backslashreplace") if path else "stdin"
+    stamp = Stamp.of(path) if path and path.is_file() else None
     other = "annotated" if has_corpus_suffix(Path(name)) else "text"
-    source = InputFile(name, path, layout or _LAYOUTS.get(suffix(Path(name)), other))
-    if layout or source.format != "text" or not _CONLL_START.match(_beginning(source)):
-        return source
-    return replace(source, format="annotated")
+    file = InputFile(name, path, format or _FORMATS.get(suffix(Path(name)), other), stamp)
+    if format or file.format != "text":
+        return file
+    start = _beginning(file)
+    if _CONLL_START.match(start):
+        return replace(file, format="annotated")
+    if sentence_field and re.match(rf'\ufeff?\s*\{{.*"{re.escape(sentence_field)}"\s*:', start):
+        return replace(file, format="jsonl")
+    return file
 
 
-def _beginning(source: InputFile, size: int = 4096) -> str:
-    """As much of the start as can be seen without using up a stream."""
-    if source.path is None and isinstance(sys.stdin.buffer, io.BufferedReader):
-        return "" if sys.stdin.isatty() else sys.stdin.buffer.peek(size).decode(errors="replace")
-    if not source.is_stream:
-        with suppress(OSError, EOFError, zlib.error), source.open_text("utf-8") as stream:
+def _beginning(file: InputFile, size: int = 4096) -> str:
+    """Return as much of the start as can be seen without using up a stream."""
+    if file.path is None and not sys.stdin.isatty():
+        return peek(sys.stdin.buffer, size).decode(errors="replace")
+    if not file.is_stream:
+        with suppress(OSError, ValueError), file.open_text("utf-8") as stream:
             return stream.read(size)
     return ""  # reading the file will report what is wrong with it
-
-
-def _name(path: Path) -> str:
-    return os.fsencode(path.as_posix()).decode("utf-8", "backslashreplace")

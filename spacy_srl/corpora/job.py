@@ -1,95 +1,112 @@
 """Labelling one shard, in whichever process or on whichever machine it arrives."""
 
 import gc
+import io
+from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from importlib.metadata import version
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import spacy
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..export.writers import Writer
+from ..export.writers import SUFFIXES, Writer
 from ..formats.tokenizing import tokenize
 from ..frames.coverage import corpus_kinds, set_covered_kinds
-from ..frames.records import KINDS
-from ..pipeline.loading import load_pipeline, model_folder, srl_components
-from .shards import digest_path
+from ..frames.rolesets import indexed_release
+from ..pipeline.loading import srl_components
+from .options import PipelineOptions
 from .texts import Text
 
 # A vocabulary keeps each word that it has seen. A fresh pipeline now and then keeps memory flat.
 _MAX_NEW_STRINGS = 200_000
 
 
-class Model(NamedTuple):
-    """A pipeline and its options. `digest` is that of the files which a worker must find."""
+class ShardResult(NamedTuple):
+    """A shard's output, and counts that the run adds up, such as that of "words"."""
 
-    name: str | None = None
-    kinds: tuple[str, ...] | None = None
-    threshold: float | None = None
-    gpu_id: int = -1
-    digest: str | None = None
-
-    def pinned(self) -> "Model":
-        return self._replace(digest=model_digest(self.name))
-
-    def load(self, predicates: str = "detect") -> Language:
-        if self.digest and self.digest != model_digest(self.name):
-            raise ValueError(
-                "The model's files, or the version of spacy_srl, are not those that this run "
-                "began with. Every worker needs the same ones."
-            )
-        if self.gpu_id >= 0:
-            spacy.require_gpu(self.gpu_id)
-        return load_pipeline(
-            self.name, kinds=self.kinds, predicates=predicates, threshold=self.threshold
-        )
-
-
-def model_digest(name: str | None) -> str:
-    """Names the weights, counting the bundled ones, which a pipeline without its own would use."""
-    folders = dict.fromkeys([model_folder(None), model_folder(name)])
-    return "-".join([version("spacy_srl"), *(digest_path(folder)[:16] for folder in folders)])
-
-
-class Labelled(NamedTuple):
-    body: bytes
-    words: int
+    content: bytes
+    counts: Counter[str]
 
 
 @dataclass(frozen=True)
-class Job:
-    """A function from a shard to its output. It is small, so it travels with every shard."""
+class Job(ABC):
+    """A function from a shard's texts to its result. It is small, and travels with each shard."""
 
-    model: Model
+    options: PipelineOptions
+
+    def __call__(self, texts: list[Text]) -> ShardResult:
+        with _loaded.lock:
+            nlp = _loaded.pipeline(self.options)
+            docs = [_make_doc(nlp, text) for text in texts]
+            content = self.label(nlp, docs)
+        return ShardResult(content, Counter(words=sum(len(text.text.split()) for text in texts)))
+
+    @abstractmethod
+    def label(self, nlp: Language, docs: list[Doc]) -> bytes:
+        """Label a shard's Docs, which are only tokenized so far, and return its content."""
+
+    @property
+    @abstractmethod
+    def suffix(self) -> str:
+        """The suffix of a shard's file."""
+
+    def as_file(self, content: bytes) -> bytes:
+        """Return one shard's content as a file of its own."""
+        return content
+
+    def identity(self) -> dict[str, Any]:
+        """Return, as JSON data, all that a shard's file depends on besides its texts."""
+        return self.options.identity()
+
+
+@dataclass(frozen=True)
+class LabelJob(Job):
+    """The job of `label` and `render`: a shard's content is a body in the writer's format."""
+
     writer: Writer
 
-    def __call__(self, texts: list[Text]) -> Labelled:
-        with _resident.lock:
-            nlp = _resident.pipeline(self.model)
-            body = self.writer.body(label_docs(nlp, (_doc(nlp, text) for text in texts)))
-        return Labelled(body, sum(len(text.text.split()) for text in texts))
+    def label(self, nlp: Language, docs: list[Doc]) -> bytes:
+        return self.writer.body(label_docs(nlp, docs))
+
+    @property
+    def suffix(self) -> str:
+        return SUFFIXES[self.writer.format]
+
+    def as_file(self, content: bytes) -> bytes:
+        file = io.BytesIO()
+        self.writer.write([content], file)
+        return file.getvalue()
+
+    def identity(self) -> dict[str, Any]:
+        descriptions = self.writer.descriptions and indexed_release()
+        return {**super().identity(), "format": self.writer.format, "descriptions": descriptions}
 
 
 def label_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
-    """Run the pipeline, and mark the Docs as partial if its options leave predicates out."""
-    partial = any(map(_leaves_out, srl_components(nlp)))
+    """Run the pipeline, and record on each Doc which kinds of predicate its frames cover.
+
+    Those are the kinds that the pipeline detects or, for given predicates, that the Doc covered.
+    With a threshold any frame may be missing, so there are none.
+    """
+    components: list[Any] = srl_components(nlp)
+    detectors = [c for c in components if getattr(c, "predicates", None) == "detect"]
+    kinds = detectors[-1].kinds if detectors else None
+    if any(getattr(component, "threshold", 0) for component in components):
+        kinds = ()
     for doc in nlp.pipe(docs):
-        set_covered_kinds(doc, () if partial else corpus_kinds(doc))
+        set_covered_kinds(doc, corpus_kinds(doc) if kinds is None else kinds)
         yield doc
 
 
-def _leaves_out(component: object) -> bool:
-    if getattr(component, "threshold", 0):
-        return True
-    detects = getattr(component, "predicates", None) == "detect"
-    return detects and set(getattr(component, "kinds", KINDS)) != set(KINDS)
-
-
-def _doc(nlp: Language, text: Text) -> Doc:
-    doc = tokenize(nlp, text.text)
+def _make_doc(nlp: Language, text: Text) -> Doc:
+    doc = tokenize(nlp, text.text) if text.words is None else Doc(nlp.vocab, text.words)
+    if text.is_sentence:
+        starts = np.where(np.arange(len(doc)), -1, 1)
+        doc.from_array(["SENT_START"], starts.astype(np.uint64))
     if text.id is not None:
         doc.user_data["id"] = text.id
     if text.offset:
@@ -97,27 +114,23 @@ def _doc(nlp: Language, text: Text) -> Doc:
     return doc
 
 
-class _Resident:
-    """This process's pipeline. A Dask worker's threads take turns with it."""
+class _LoadedPipeline:
+    """The pipeline that this process keeps between shards. Threads take turns with it."""
 
     def __init__(self) -> None:
         self.lock = Lock()
-        self.loaded: tuple[Model, Language] | None = None
-        self.limit = 0
+        self.options: PipelineOptions | None = None
+        self.nlp: Language | None = None
+        self.max_strings = 0
 
-    def pipeline(self, model: Model) -> Language:
-        if (
-            self.loaded
-            and self.loaded[0] == model
-            and len(self.loaded[1].vocab.strings) < self.limit
-        ):
-            return self.loaded[1]
-        if self.loaded:
-            self.loaded = None
+    def pipeline(self, options: PipelineOptions) -> Language:
+        if self.nlp and (options != self.options or len(self.nlp.vocab.strings) > self.max_strings):
+            self.nlp = None
             gc.collect()
-        nlp = model.load()
-        self.loaded, self.limit = (model, nlp), len(nlp.vocab.strings) + _MAX_NEW_STRINGS
-        return nlp
+        if self.nlp is None:
+            self.nlp, self.options = options.load(), options
+            self.max_strings = len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS
+        return self.nlp
 
 
-_resident = _Resident()
+_loaded = _LoadedPipeline()

@@ -1,15 +1,9 @@
-"""Shards: fixed runs of texts, and a folder that holds one finished file for each.
-
-sources = find_inputs(["texts/"])
-identity = {"model": digest_path(model), "input": digest_inputs(sources), "size": size}
-with ShardFolder(out, identity, ".spacy") as folder:
-    for number, texts in folder.missing(make_shards(read_texts(sources), size)):
-        folder.write(number, to_bytes(texts))
-"""
+"""Shards: fixed runs of texts, and a folder that holds one finished file for each."""
 
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,32 +22,36 @@ Shard = TypeVar("Shard")
 
 
 def make_shards(texts: Iterable[Text], size: int = SHARD_SIZE) -> Iterator[list[Text]]:
-    """Consecutive texts in lists of about `size` characters, which depend on nothing else."""
-    shard, filled = [], 0
-    for text in texts:
-        shard.append(text)
-        filled += len(text.text) + _TEXT_COST
-        if filled >= size:
+    """Group consecutive texts into lists of about `size` characters, the same in every run.
+
+    Texts that bring their own tokens get shards of their own.
+    """
+    for _, alike in groupby(texts, lambda text: text.words is None):
+        shard, filled = [], 0
+        for text in alike:
+            shard.append(text)
+            filled += len(text.text) + _TEXT_COST
+            if filled >= size:
+                yield shard
+                shard, filled = [], 0
+        if shard:
             yield shard
-            shard, filled = [], 0
-    if shard:
-        yield shard
 
 
-def digest_inputs(sources: Iterable[InputFile]) -> str:
-    """A hash of the sources' names and bytes. It uses up a stream: see `spooled`."""
+def digest_inputs(files: Iterable[InputFile]) -> str:
+    """Hash the files' names and bytes. This uses up a stream: see `inputs.spooled`."""
     total = hashlib.sha256()
-    for source in sources:
+    for file in files:
         content = hashlib.sha256()
-        with source.open_bytes() as stream:
+        with file.open_bytes() as stream:
             while block := stream.read(1 << 20):
                 content.update(block)
-        total.update(f"{source.name}\0{source.format}\0".encode() + content.digest())
+        total.update(f"{file.name}\0{file.format}\0".encode() + content.digest())
     return total.hexdigest()
 
 
 def digest_path(folder: Path) -> str:
-    """A hash of the files below a folder, such as a saved pipeline, wherever that lies."""
+    """Hash the files below a folder, such as a saved pipeline, wherever that lies."""
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     return digest_inputs(
         InputFile(name, path, "")
@@ -63,7 +61,7 @@ def digest_path(folder: Path) -> str:
 
 
 class ShardFolder:
-    """Files `000000SUFFIX`, `000001SUFFIX`, ... of any content, each complete or absent.
+    """A folder of files `000000SUFFIX`, `000001SUFFIX` and so on, each complete or absent.
 
     `identity` is JSON data that names all that the content depends on. Entering locks the folder,
     and raises ValueError if it holds another identity's shards or is some other folder.
@@ -73,9 +71,8 @@ class ShardFolder:
         self.path, self.suffix = Path(path), suffix
         self.identity = json.loads(json.dumps(identity))
         self.kept = 0  # shards that `missing` found already written
+        self.written = 0
         self._lock = FileLock(self.path / _LOCK, timeout=0)
-        self._seen = 0
-        self._exhausted = False
 
     def __enter__(self) -> "ShardFolder":
         self.path.mkdir(parents=True, exist_ok=True)
@@ -95,28 +92,33 @@ class ShardFolder:
         return self
 
     def __exit__(self, *error: Any) -> None:
-        try:
-            if self._exhausted and all(self.file(n).exists() for n in range(self._seen)):
-                self._write_manifest(self._seen)
-        finally:
-            self._lock.release()
+        self._lock.release()
 
     def file(self, number: int) -> Path:
+        """Return the path of a shard."""
         return self.path / f"{number:06d}{self.suffix}"
 
     def missing(self, shards: Iterable[Shard]) -> Iterator[tuple[int, Shard]]:
-        """Of all the shards, those that have no file yet, with their numbers."""
+        """Yield those of all the shards that have no file yet, with their numbers."""
         for number, shard in enumerate(shards):
-            self._seen = number + 1
             if self.file(number).exists():
                 self.kept += 1
             else:
                 yield number, shard
-        self._exhausted = True
 
     def write(self, number: int, content: bytes) -> None:
+        """Write a shard's file."""
         with atomic_write(self.file(number)) as stream:
             stream.write(content)
+        self.written += 1
+
+    def mark_complete(self) -> None:
+        """Say in the manifest that the shards hold all of the input. An absent one is an error."""
+        count = self.kept + self.written
+        for file in map(self.file, range(count)):
+            if not file.exists():
+                raise OSError(f"{file} was removed during the run. Repeat the command.")
+        self._write_manifest(count)
 
     def _check(self) -> None:
         names = {path.name for path in self.path.iterdir() if not path.name.startswith(".")}

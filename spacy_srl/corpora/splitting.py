@@ -16,7 +16,7 @@ _BREAKS = [
 def split_text(
     blocks: Iterable[str], *, max_length: int = MAX_LENGTH, piece_length: int = PIECE_LENGTH
 ) -> Iterator[tuple[int, str]]:
-    """The (offset, piece) pairs of a text that comes in consecutive blocks of any size.
+    """Yield the (offset, piece) pairs of a text that comes in consecutive blocks of any size.
 
     A text of up to `max_length` characters stays whole. A longer one is cut into pieces of up to
     `piece_length`, each at its last paragraph break, else line break, else full stop, else

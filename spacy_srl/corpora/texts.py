@@ -1,31 +1,47 @@
 """Streaming the documents of text, JSONL and CSV files, with their ids."""
 
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
+from spacy.vocab import Vocab
+
+from ..formats.docbin import read_docbin
 from ..formats.input_file import UNDECODED, InputFile
-from .rows import Row, csv_rows, jsonl_rows
+from .csv_reader import read_csv_rows
+from .rows import BadRow, Row, read_jsonl_rows
 from .splitting import PIECE_LENGTH, split_text
 
 
 class Text(NamedTuple):
-    """What becomes one Doc: a document, or the piece of it from character `offset` on."""
+    """What becomes one Doc: a document, or the piece of it from character `offset` on.
+
+    is_sentence: Whether it is known to be one sentence.
+    words: Its tokens, if it came with any.
+    """
 
     id: Any
     text: str
     offset: int = 0
+    is_sentence: bool = False
+    words: list[str] | None = None
 
 
-@dataclass(frozen=True)
-class Reading:
-    """How to read. With `lines`, each line of a text file that is not blank is a document."""
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How files become documents.
+
+    lines: Each line of a text file that is not blank is a document.
+    text_field: The JSONL field or CSV column with the text.
+    sentence_field: A JSONL field with one sentence, for records that lack `text_field`.
+    id_field: The field or column with the id. By default "id", where there is one.
+    """
 
     lines: bool = False
     text_field: str = "text"
+    sentence_field: str | None = None
     id_field: str | None = None
     encoding: str = "utf-8"
 
@@ -38,90 +54,115 @@ class Reading:
             ) from None
 
 
-def _refuse(problem: str) -> None:
-    raise ValueError(problem)
+class BadRecord(ValueError):
+    """One record cannot be read, but the rest of its file can."""
+
+
+def _raise(problem: Exception) -> None:
+    raise problem
 
 
 def read_texts(
-    sources: Iterable[InputFile],
-    reading: Reading = Reading(),
-    on_problem: Callable[[str], None] = _refuse,
+    files: Iterable[InputFile],
+    options: ReadOptions = ReadOptions(),
+    *,
+    on_problem: Callable[[Exception], None] = _raise,
 ) -> Iterator[Text]:
-    """The documents of `find_inputs(paths)` in order, long ones in pieces, in flat memory.
+    """Yield the documents of the files in order, long ones in pieces, in flat memory.
 
-    An id is the record's own, else "FILE:LINE", or "FILE" for a whole file. A bad record or file
-    gives `on_problem` its place and cause, and reading goes on if that returns.
+    An id is the record's own, else "FILE:LINE", or "FILE" for a whole file.
+
+    on_problem: Gets each error, which names its place. Reading goes on if this returns. After any
+        but a BadRecord, a file was not read in full. An OSError may not happen a second time.
     """
-    for source in sources:
-        reader = _Reader(source, reading, on_problem)
-        if source.format == "annotated":
-            on_problem(f"{source.name}: a CoNLL or .spacy file must be the only input.")
-            continue
-        try:
-            with source.open_text(reading.encoding) as stream:
-                whole = source.format == "text" and not reading.lines
-                yield from reader.whole(stream) if whole else reader.records(stream)
-        except UnicodeError:
-            reader.fail(f"{source.name}: {reader.undecodable}")
-        except (OSError, EOFError, zlib.error, ValueError) as error:
-            if reader.failing:
-                raise
-            reader.fail(f"{source.name}: {getattr(error, 'strerror', None) or error}")
-
-
-def cut(text: Text) -> Iterator[Text]:
-    """The text itself or, if it is too long for one Doc, its pieces."""
-    return (Text(text.id, piece, offset) for offset, piece in split_text([text.text]))
-
-
-class _Reader:
-    def __init__(
-        self, source: InputFile, reading: Reading, on_problem: Callable[[str], None]
-    ) -> None:
-        self.source, self.reading, self.on_problem = source, reading, on_problem
-        self.failing = False
-        self.undecodable = (
-            f"not {reading.encoding} text. Name the file's encoding with --encoding, such as "
-            "cp1252 or utf-16."
-        )
-
-    def fail(self, problem: str) -> None:
-        self.failing = True  # stays so if `on_problem` raises, which is no fault of the file
-        self.on_problem(problem)
-        self.failing = False
-
-    def complain(self, line: int, cause: str) -> None:
-        self.fail(f"{self.source.name}, line {line}: {cause}")
-
-    def whole(self, stream: IO[str]) -> Iterator[Text]:
-        line = 1
-        blocks = _checked_start(iter(partial(stream.read, PIECE_LENGTH), ""))
-        for offset, piece in split_text(blocks):
-            if bad := UNDECODED.search(piece):
-                self.complain(line + piece.count("\n", 0, bad.start()), self.undecodable)
+    for file in files:
+        for item in _texts_and_problems(file, options):
+            if isinstance(item, Exception):
+                on_problem(item)
             else:
-                yield Text(self.source.name, piece, offset)
-            line += piece.count("\n")
+                yield item
 
-    def records(self, stream: IO[str]) -> Iterator[Text]:
-        for number, text, name in self._rows(stream):
-            if UNDECODED.search(f"{name}{text}"):
-                self.complain(number, self.undecodable)
-            else:
-                place = f"{self.source.name}:{number}"
-                yield from cut(Text(place if name in (None, "") else name, text))
 
-    def _rows(self, stream: IO[str]) -> Iterator[Row]:
-        lines = _checked_start(iter(stream))
-        if self.source.format == "text":
-            numbered = enumerate(lines, 1)
-            return ((n, line.rstrip("\r\n"), None) for n, line in numbered if line.strip())
-        rows = jsonl_rows if self.source.format == "jsonl" else csv_rows
-        return rows(lines, self.reading.text_field, self.reading.id_field, self.complain)
+def in_pieces(text: Text) -> Iterator[Text]:
+    """Yield the text itself or, if it is too long for one Doc, its pieces."""
+    for offset, piece in split_text([text.text]):
+        yield Text(text.id, piece, offset, text.is_sentence)
+
+
+def _texts_and_problems(file: InputFile, options: ReadOptions) -> Iterator[Text | Exception]:
+    try:
+        if file.format == "annotated":
+            raise ValueError(f"{file.name}: a CoNLL or .spacy file must be the only input.")
+        if file.format == "sentences":
+            yield from _tokenized_sentences(file)
+            return
+        read = _whole_text if file.format == "text" and not options.lines else _records
+        with file.open_text(options.encoding) as stream:
+            try:
+                yield from read(stream, file, options)
+            except ValueError as error:
+                cause = _undecodable(options) if isinstance(error, UnicodeError) else error
+                raise ValueError(f"{file.name}: {cause}") from None
+    except ValueError as error:
+        yield error
+    except OSError as error:
+        yield OSError(f"{file.name}: {error.strerror}") if error.strerror else error
+
+
+def _tokenized_sentences(file: InputFile) -> Iterator[Text]:
+    assert file.path is not None and file.stamp is not None
+    docs = read_docbin(file.path, Vocab())
+    file.stamp.check(file.path)
+    for sentence in (sentence for doc in docs for sentence in doc.sents):
+        yield Text(None, sentence.text, is_sentence=True, words=[word.text for word in sentence])
+
+
+def _whole_text(
+    stream: IO[str], file: InputFile, options: ReadOptions
+) -> Iterator[Text | Exception]:
+    line = 1
+    for offset, piece in split_text(_checked_start(iter(partial(stream.read, PIECE_LENGTH), ""))):
+        if bad := UNDECODED.search(piece):
+            at = line + piece.count("\n", 0, bad.start())
+            yield ValueError(f"{file.name}, line {at}: {_undecodable(options)}")
+        else:
+            yield Text(file.name, piece, offset)
+        line += piece.count("\n")
+
+
+def _records(stream: IO[str], file: InputFile, options: ReadOptions) -> Iterator[Text | Exception]:
+    for row in _rows(_checked_start(iter(stream)), file.format, options):
+        if isinstance(row, BadRow):
+            yield BadRecord(f"{file.name}, line {row.line}: {row.cause}")
+        elif UNDECODED.search(f"{row.id}{row.text}"):
+            yield BadRecord(f"{file.name}, line {row.line}: {_undecodable(options)}")
+        else:
+            name = f"{file.name}:{row.line}" if row.id in (None, "") else row.id
+            yield from in_pieces(Text(name, row.text, is_sentence=row.is_sentence))
+
+
+def _rows(lines: Iterator[str], format: str, options: ReadOptions) -> Iterator[Row | BadRow]:
+    if format == "text":
+        return (Row(n, line.rstrip("\r\n")) for n, line in enumerate(lines, 1) if line.strip())
+    if format == "csv":
+        return read_csv_rows(lines, text_field=options.text_field, id_field=options.id_field)
+    return read_jsonl_rows(
+        lines,
+        text_field=options.text_field,
+        id_field=options.id_field,
+        sentence_field=options.sentence_field,
+    )
+
+
+def _undecodable(options: ReadOptions) -> str:
+    return (
+        f"not {options.encoding} text. Name the file's encoding with --encoding, such as cp1252 "
+        "or utf-16."
+    )
 
 
 def _checked_start(parts: Iterator[str]) -> Iterator[str]:
-    """Without a byte order mark. UTF-16 read as anything else would be garbage, not an error."""
+    """Drop a byte order mark, and refuse UTF-16, which another codec would turn into garbage."""
     first = next(parts, "")
     if "\0" in first[:4] or first.startswith(("\udcff\udcfe", "\udcfe\udcff")):
         raise UnicodeError

@@ -88,7 +88,8 @@ def csv_header(columns: Sequence[str]) -> str:
 
 def csv_rows(records: Iterable[Record], columns: Sequence[str]) -> str:
     out = io.StringIO()
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    # Python 3.10 cannot write a NUL without an escape character. This one is in no text.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, escapechar="\ud800")
     known = set(columns)
     for record in records:
         others = [key for key in record if key not in known and f"{key}_head" in record]

@@ -20,7 +20,8 @@ class InputFile:
 
     name: What ids and messages call it.
     path: Where it lies, or None for standard input.
-    format: "text", "jsonl", "csv", or "annotated" for the formats that bring their own tokens.
+    format: "text", "jsonl", "csv", "annotated" for the formats that bring their own tokens, or
+        "sentences" for a .spacy file of which only the words and sentences are read.
     stamp: The state that the file must still be in when it is read. By default, that on opening.
     """
 

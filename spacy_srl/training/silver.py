@@ -6,9 +6,6 @@ and strings as numbers in a table, which makes it about five bytes a word.
 
 import io
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +16,7 @@ from spacy.tokens import Doc
 from spacy.training import minibatch_by_words
 
 from ..batch.batch import Arguments, Batch, Predicates
-from ..corpora.job import Model
+from ..corpora.job import Job
 from ..kernels.arrays import objects, ragged
 from ..stages.sequence import Options
 from ..vocabulary.inventory import COLUMNS, Inventory
@@ -83,31 +80,18 @@ def read_shard(path: Path, strings: StringStore, inventory: Inventory) -> Batch:
     return Batch(strings, inventory, columns, stored["lengths"], heads, predicates, arguments)
 
 
-@lru_cache(maxsize=1)
-def _load(model: Model) -> Language:
-    return model.load()
+class Teacher(Job):
+    """The job of `teach`: a shard's content is its .npz file, or empty if it has no words."""
 
+    suffix = SUFFIX
 
-@dataclass(frozen=True)
-class Teacher:
-    """A function from a shard's texts to its file. A list of words is one sentence, as it is."""
-
-    model: Model
-
-    def __call__(self, texts: Sequence[str | list[str]]) -> bytes:
-        nlp = _load(self.model)
+    def label(self, nlp: Language, docs: list[Doc]) -> bytes:
         if not nlp.has_pipe("srl"):
             raise ValueError(f"The teacher needs a component named srl. It has {nlp.pipe_names}.")
         component: Any = nlp.get_pipe("srl")
-        inputs = [
-            text
-            if isinstance(text, str)
-            else Doc(nlp.vocab, text, sent_starts=[i == 0 for i in range(len(text))])
-            for text in texts
-        ]
         batches = [
-            component.label(docs, Options())
-            for docs in minibatch_by_words(nlp.pipe(inputs, disable=["srl"]), 100_000)
+            component.label(group, Options())
+            for group in minibatch_by_words(nlp.pipe(docs, disable=["srl"]), 100_000)
         ]
         labelled = [batch for batch in batches if len(batch)]
         if not labelled:

@@ -9,6 +9,11 @@ import spacy
 from spacy.tokens import DocBin
 from user_helpers import COMMAND, ENGLISH, objects, roles, srl, start_srl
 
+import spacy_srl
+from spacy_srl.formats import read_docs
+from spacy_srl.frames.coverage import covered_kinds
+from spacy_srl.frames.records import KINDS
+
 SOLD = [("sell.01", {"ARG0": "Mary", "ARG1": "the car"})]
 WORDS = ["Mary", "has", "sold", "the", "car", "."]
 
@@ -78,6 +83,60 @@ def test_kinds_and_threshold():
     threshold = min(scores) + 0.001
     frames = labelled(*text, "--threshold", threshold)[0]["frames"]
     assert all(a["score"] > min(scores) for frame in frames for a in frame["arguments"])
+
+
+@pytest.mark.parametrize(
+    "options, kinds",
+    [
+        ([], ("verb", "noun", "adjective")),
+        (["--kinds", "noun,verb"], ("verb", "noun")),
+        (["--kinds", "all"], KINDS),
+        (["--kinds", "all", "--threshold", "0.5"], ()),
+    ],
+)
+@pytest.mark.parametrize("output", ["out.jsonl", "out.spacy"])
+def test_the_output_says_which_kinds_it_covers(options, kinds, output):
+    srl("label", "-t", "Mary sold the car.", "-t", "Hello!", *options, "--output", output)
+    assert [covered_kinds(doc) for doc in read_docs(Path(output), ENGLISH.vocab)] == [kinds] * 2
+
+
+def test_given_predicates_cover_what_they_covered_before():
+    srl("label", "-t", "Mary sold the car.", "--kinds", "verb", "--output", "verbs.spacy")
+    assert labelled("verbs.spacy", "--kinds", "all")[0]["covered"] == ["verb"]
+    assert not labelled("verbs.spacy", "--kinds", "all", "--predicates", "detect")[0]["partial"]
+
+
+@pytest.mark.parametrize("name", ["in.jsonl", "in.txt", "-"])
+def test_allennlp_input_needs_no_option(name):
+    lines = '{"sentence": "Mary left."}\n{"text": "Bo won."}\n'
+    Path(name).write_text(lines)
+    result = srl("label", name, "--format", "allennlp", input=lines)
+    words = [record["words"] for record in objects(result.stdout)]
+    assert words == [["Mary", "left", "."], ["Bo", "won", "."]] and result.exit_code == 0
+
+
+def test_a_sentence_of_allennlp_is_not_divided_but_a_document_is():
+    text = "Mary sold the old car to a friend. " * 60
+    lines = "".join(json.dumps({field: text}) + "\n" for field in ("sentence", "text"))
+    first, *_, last = objects(srl("label", "--format", "allennlp", input=lines).stdout)
+    assert len(first["words"]) > 100 and len(last["words"]) == 9
+
+
+def test_odd_ids_and_characters_reach_every_format():
+    ids = "1" * 30, "NaN", "[Infinity]", "7"
+    Path("a.jsonl").write_text("".join(f'{{"id": {i}, "text": "Bo won."}}\n' for i in ids))
+    Path("b.csv").write_text("id,text\nx,Mary\0 sold the car.\n")
+    expected = ["1" * 30, "a.jsonl:2", "[Infinity]", 7, "x"]
+    assert [record["id"] for record in labelled("a.jsonl", "b.csv")] == expected
+    srl("label", "a.jsonl", "b.csv", "--output", "out.spacy")
+    docs = DocBin().from_disk("out.spacy").get_docs(ENGLISH.vocab)
+    assert [doc.user_data["id"] for doc in docs] == expected
+    assert '"Mary\0 sold the car."' in srl("label", "b.csv", "--format", "csv-frames").stdout
+
+
+def test_the_version():
+    assert srl("--version").stdout.split() == ["spacy_srl", spacy_srl.__version__]
+    assert spacy_srl.__version__[0].isdigit()
 
 
 def test_the_name_of_the_output_chooses_the_format():

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from user_helpers import objects, srl, start_srl
 
-from spacy_srl.corpora import job
+from spacy_srl.corpora import job, options
+from spacy_srl.corpora.options import PipelineOptions
+from spacy_srl.corpora.run import CorpusRun
 from spacy_srl.corpora.shards import ShardFolder, digest_path, make_shards
 from spacy_srl.corpora.texts import Text
 from spacy_srl.corpora.workers import map_shards
@@ -66,8 +68,23 @@ def test_a_folder_resumes_its_own_run_only(tmp_path):
     with ShardFolder(tmp_path, {"model": "a"}, ".bin") as folder:
         for number, shard in folder.missing("xyz"):
             folder.write(number, shard.upper().encode())
+        folder.mark_complete()
     assert complete()
     assert [path.read_text() for path in sorted(tmp_path.glob("*.bin"))] == ["X", "y", "Z"]
+
+
+def test_a_folder_that_lost_a_shard_is_not_complete(tmp_path):
+    with ShardFolder(tmp_path, {}, ".bin") as folder:
+        folder.write(0, b"x")
+        folder.file(0).unlink()
+        with pytest.raises(OSError, match="000000.bin was removed"):
+            folder.mark_complete()
+
+
+def test_a_run_adds_up_the_counts_of_its_shards(tmp_path):
+    run, label = CorpusRun(shard_size=1), job.LabelJob(PipelineOptions(), Writer("jsonl"))
+    run.texts_to_file(label, [Text(1, "Go home."), Text(2, "Stop it now.")], tmp_path / "out")
+    assert run.counts == {"words": 5}
 
 
 def test_a_digest_follows_content_and_not_place(tmp_path):
@@ -96,8 +113,8 @@ def test_another_input_or_option_is_refused(tmp_path):
 
 def test_another_model_is_refused(tmp_path, monkeypatch):
     srl("label", "--output-dir", tmp_path, input="Go home.")
-    pinned = job.Model().pinned()
-    monkeypatch.setattr(job, "digest_path", lambda folder: "other weights")
+    pinned = PipelineOptions().pinned()
+    monkeypatch.setattr(options, "digest_path", lambda folder: "other weights")
     assert "differs in: model" in srl("label", "--output-dir", tmp_path, input="Go home.").stderr
     with pytest.raises(ValueError, match="Every worker needs the same"):
         pinned.load()
@@ -111,15 +128,15 @@ def test_a_bad_record_is_reported_again_on_resuming(tmp_path):
 
 
 def test_the_model_loads_once_until_its_vocabulary_has_grown(monkeypatch):
-    loads, load = [], job.Model.load
-    monkeypatch.setattr(job.Model, "load", lambda model: loads.append(1) or load(model))
-    monkeypatch.setattr(job, "_resident", job._Resident())
+    loads, load = [], PipelineOptions.load
+    monkeypatch.setattr(PipelineOptions, "load", lambda chosen: loads.append(1) or load(chosen))
+    monkeypatch.setattr(job, "_loaded", job._LoadedPipeline())
     monkeypatch.setattr(job, "_MAX_NEW_STRINGS", 50_000)
-    label = job.Job(job.Model(), Writer("jsonl"))
+    label = job.LabelJob(PipelineOptions(), Writer("jsonl"))
     first = label([Text(1, "Mary sold the car.")])
     assert label([Text(1, "Mary sold the car.")]) == first and len(loads) == 1
-    for n in range(50_000):
-        job._resident.loaded[1].vocab.strings.add(f"word{n}")
+    for n in range(50_001):
+        job._loaded.nlp.vocab.strings.add(f"word{n}")
     assert label([Text(1, "Mary sold the car.")]) == first and len(loads) == 2
 
 
@@ -140,22 +157,27 @@ def test_a_worker_process_that_dies_gives_a_message():
         list(map_shards(os._exit, [(0, 1)], n_process=2))
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_files(corpus, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    args, expected = corpus
-    cluster = distributed.LocalCluster(
-        n_workers=2,
+def empty_cluster():
+    return pytest.importorskip("distributed").LocalCluster(
+        n_workers=0,
         threads_per_worker=2,
         host="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     )
+
+
+def test_a_cluster_without_workers_is_waited_for_and_may_lose_one(corpus, tmp_path):
+    args, expected = corpus
     with (
-        cluster,
+        empty_cluster() as cluster,
         start_srl(
             *args, "--output-dir", tmp_path, "--scheduler", cluster.scheduler_address
         ) as process,
     ):
+        assert b"Waiting for workers" in process.stderr.readline()
+        cluster.scale(2)
+        cluster.wait_for_workers(2)
         wait_for_shard(tmp_path, process)
         os.kill(cluster.workers[0].pid, 9)
         assert not (tmp_path / max(expected.keys() - {"manifest.json"})).exists()

@@ -6,9 +6,10 @@ import pytest
 
 from spacy_srl.corpora.inputs import find_inputs
 from spacy_srl.corpora.splitting import split_text
-from spacy_srl.corpora.texts import Reading, Text, read_texts
+from spacy_srl.corpora.texts import ReadOptions, Text, read_texts
 
 ROWS = [("7", 'She said "no, never".'), ("8", "Two\nlines; café")]
+GO_STOP = [("1", "Go"), ("2", "Stop")]
 
 
 @pytest.fixture(autouse=True)
@@ -20,8 +21,8 @@ def read(name, content, **options):
     """The (id, text) pairs of a file with this content, and the problems."""
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
     problems = []
-    texts = read_texts(find_inputs([name]), Reading(**options), problems.append)
-    return [text[:2] for text in texts], problems
+    texts = read_texts(find_inputs([name]), ReadOptions(**options), on_problem=problems.append)
+    return [text[:2] for text in texts], list(map(str, problems))
 
 
 def test_a_file_is_a_document_with_its_line_ends_and_without_its_bom():
@@ -41,8 +42,8 @@ def test_a_folder_is_read_in_order_and_other_files_are_named():
     if os.name == "posix":
         Path("in/a/loop").symlink_to("..")
     skipped = []
-    sources = find_inputs(["in"], exclude=Path("in/out"), on_skip=skipped.append)
-    assert [(s.name, s.format) for s in sources] == [
+    files = find_inputs(["in"], exclude=Path("in/out"), on_skip=skipped.append)
+    assert [(file.name, file.format) for file in files] == [
         ("in/a/z.jsonl", "jsonl"),
         ("in/b.txt", "text"),
     ]
@@ -76,6 +77,7 @@ def test_bad_jsonl_records_do_not_lose_the_rest():
     assert texts == [(0, "First"), ("a.jsonl:10", "")]
     assert [p.split(":")[0] for p in problems] == [f"a.jsonl, line {n}" for n in range(2, 9)]
     assert "no field 'body' among 'text'" in problems[2]
+    assert "--encoding" in problems[4] and "\\ud83d is half of a character" in problems[5]
 
 
 @pytest.mark.parametrize(
@@ -100,13 +102,80 @@ def test_a_leading_space_is_text_unless_the_header_is_padded_too():
     assert read("a.csv", 'id, text\n1, "Go, now"\n')[0] == [("1", "Go, now")]
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Text\n\n",
+        "Text\nSaved on Monday\n",
+        "Text,,\n,,\n",
+        "Reviews, 2031\n\n",
+        '"A title\non two lines"\n',
+        "# Saved: Monday\n# By: Ida\n",
+    ],
+)
+def test_a_title_is_not_the_header(above):
+    assert read("a.csv", f"{above}id,text,by\n1,Go,Al\n2,Stop,Bo\n") == (GO_STOP, [])
+
+
+@pytest.mark.parametrize(
+    "content, names",
+    [
+        ("id,kind,body\n1,text,Go\n2,photo,Stop\n", "'id', 'kind', 'body'"),
+        (",kind,body\n1,text,Go\n2,photo,Stop\n", "'', 'kind', 'body'"),
+        ("Chat,,\nid,kind,body\n1,text,Go\n2,photo,Stop\n", "'id', 'kind', 'body'"),
+        ("kind,body\r\r\ntext,Go\r\r\nphoto,Stop\r\r\n", "'kind', 'body'"),
+        ("id;body\n1;Call, text, or write\n2;Go\n", "'id', 'body'"),
+        ("kind\ntext\nphoto\n", "'kind'"),
+    ],
+)
+def test_a_data_row_is_not_the_header(content, names):
+    texts, (problem,) = read("a.csv", content)
+    assert not texts and f"no column 'text' among {names}." in problem
+
+
+def test_one_column_stays_one_although_a_row_could_be_a_header():
+    texts, _ = read("a.csv", "text\nCall, text, or write\nGo\n")
+    assert [text for _, text in texts] == ["Call, text, or write", "Go"]
+
+
+def test_line_breaks_in_a_header_cell_and_in_a_long_first_row():
+    assert read("a.csv", 'id,"by\nwhom",text\n1,Al,Go\n2,Bo,Stop\n') == (GO_STOP, [])
+    poem = "Go\n" * 60
+    assert read("a.csv", f'Poems\nid,text,by\n1,"{poem}",Al\n') == ([("1", poem)], [])
+
+
+@pytest.mark.parametrize("last", ['It is 12"', "It is 12", '"It is" 12'])
+def test_a_stray_quote_in_a_tsv_file_merges_no_rows(last):
+    rows = [("1", '"Go'), ("2", "Stop"), ("3", last), ("4", "Wait")]
+    assert read("a.tsv", "".join(f"{a}\t{b}\n" for a, b in [("id", "text"), *rows])) == (rows, [])
+
+
+def test_a_stray_quote_in_a_tsv_file_merges_no_cells():
+    assert read("a.tsv", 'id\ttext\tsize\n1\t"Go\t12"\n') == ([("1", '"Go')], [])
+
+
+def test_a_quoted_tsv_cell_keeps_its_tabs_and_line_breaks():
+    rows = [("1", "Go\n\tnow"), ("2", "a\tb")]
+    assert read("a.tsv", 'id\ttext\n1\t"Go\n\tnow"\n2\t"a\tb"\n') == (rows, [])
+
+
+def test_a_proper_cell_after_a_stray_quote_keeps_its_lines():
+    texts, (problem,) = read("a.csv", 'id,text\n1,"Open\n2,Go\n3,"Two\nlines"\n')
+    assert texts == [("2", "Go"), ("3", "Two\nlines")] and "line 2: a double quote" in problem
+
+
+def test_an_unquoted_comma_is_reported_although_the_last_cell_is_empty():
+    texts, (problem,) = read("a.csv", "id,text,by\n1,Go, now,\n2,Stop,Bo\n")
+    assert texts == GO_STOP[1:] and "line 2: too many cells: 4, but the header has 3" in problem
+
+
 def test_bad_rows_do_not_lose_the_rest():
     texts, problems = read("a.csv", 'id,text\n1,"Open\n2,Fine\n3,Too, many\n4\n5,Last\n')
     assert texts == [("2", "Fine"), ("5", "Last")]
     assert [problem[:22] for problem in problems] == [
         "a.csv, line 2: a doubl",
-        "a.csv, line 4: 3 cells",
-        "a.csv, line 5: 1 cells",
+        "a.csv, line 4: too man",
+        "a.csv, line 5: too few",
     ]
 
 
@@ -165,6 +234,6 @@ def test_a_long_text_is_cut_at_the_best_break(pieces):
 def test_pieces_keep_their_id_and_true_offsets(lines):
     text = "Café is open. " * 80_000
     Path("a.txt").write_text(text, encoding="utf-8")
-    pieces = list(read_texts(find_inputs(["a.txt"]), Reading(lines)))
+    pieces = list(read_texts(find_inputs(["a.txt"]), ReadOptions(lines=lines)))
     assert len(pieces) == 12 and "".join(piece.text for piece in pieces) == text
     assert pieces[-1] == Text(pieces[0].id, text[pieces[-1].offset :], pieces[-1].offset)
