@@ -12,7 +12,7 @@ from ..frames.records import KINDS, set_propositions
 from .json_fields import get_field, token_range
 from .json_frames import WrittenFrame, place_frames, read_frames
 from .json_spans import SpanFinder
-from .json_tokens import counts_characters, sentence_starts, text_tokens
+from .json_tokens import TextTokens, sentence_starts
 
 
 def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
@@ -28,11 +28,15 @@ def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
     listed = get_field(record, "sentences", list, None)
     frames = read_frames(record)
     if not has_tokens:
-        frames = _in_characters(frames, text, offset)
-        mentions = [mention for frame in frames for mention in frame.mentions]
-        # Splitting a token would move the token offsets after it.
-        counts_tokens = listed or any(mention.tokens for mention in mentions)
-        tokens = text_tokens(text, vocab.lang or "en", [] if counts_tokens else mentions, offset)
+        found = TextTokens(text, vocab.lang or "en", offset)
+        frames = _in_characters(frames, found)
+        # Other tokens would move the token offsets after them.
+        if not listed and not any(m.tokens for frame in frames for m in frame.mentions):
+            for frame in frames:
+                found.join(frame.mentions[0])
+            for mention in dict.fromkeys(m for frame in frames for m in frame.mentions):
+                found.split(mention)
+        tokens = found.words()
     if not all(isinstance(token, str) and token for token in tokens):
         raise ValueError('"tokens" must be a list of strings, none of them empty.')
     doc = Doc(vocab, words=tokens, spaces=_spaces(tokens, text))
@@ -54,15 +58,15 @@ def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
     return doc
 
 
-def _in_characters(frames: list[WrittenFrame], text: str, offset: int) -> list[WrittenFrame]:
-    """Return the frames with "start" and "end" as character offsets, if all can be read so."""
-    numbered = (m for frame in frames for m in frame.mentions if m.tokens)
-    if not all(counts_characters(text, mention, offset) for mention in numbered):
+def _in_characters(frames: list[WrittenFrame], tokens: TextTokens) -> list[WrittenFrame]:
+    """Return the frames with "start" and "end" as character offsets, if most can be read so."""
+    fits = [tokens.counts_characters(m) for frame in frames for m in frame.mentions if m.tokens]
+    if 2 * sum(fits) <= len(fits):
         return frames
     return [
         frame._replace(
             mentions=[
-                m._replace(tokens=None, characters=m.tokens or m.characters) for m in frame.mentions
+                m._replace(tokens=None, characters=m.characters or m.tokens) for m in frame.mentions
             ]
         )
         for frame in frames

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
@@ -13,43 +13,62 @@ from ..frames.layout import Layout
 from .json_spans import Extent, Mention
 from .tokenizing import tokenize
 
+_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _SENTENCE_END = re.compile(r"""([.!?…।])["'”’»)\]]*\s+|[。！？]\s*|\n\s*\n\s*""")
 
 
-def text_tokens(text: str, language: str, mentions: Iterable[Mention], offset: int) -> list[str]:
-    """Return the tokens of spaCy's tokenizer, split further where a mention ends inside one.
+class TextTokens:
+    """A text's tokens by spaCy's tokenizer, which can be fitted to what a record's frames name.
 
-    So "vitamin B" can be named in "vitamin B.". No word is split between letters or digits.
-    `offset` is the character offset at which `text` starts.
+    `offset` is the character offset at which the text starts.
     """
-    tokens = [(t.idx, t.idx + len(t)) for t in tokenize(_blank(language), text)]
-    edges = {edge for token in tokens for edge in token}
-    cuts: set[int] = set()
-    for characters, words in {(mention.characters, mention.text) for mention in mentions}:
-        if characters is not None:
-            places = [(characters[0] - offset, characters[1] - offset)]
-        elif any(map(edges.issuperset, _occurrences((words or "").strip(), text))):
-            continue
-        else:
-            places = list(_occurrences((words or "").strip(), text))
-        cuts.update(edge for place in places if _is_whole_words(text, place) for edge in place)
-    inner = sorted(cuts - edges)
-    return [
-        text[first:last]
-        for start, end in tokens
-        for first, last in pairwise(
-            [start, *inner[bisect_right(inner, start) : bisect_left(inner, end)], end]
+
+    def __init__(self, text: str, language: str, offset: int) -> None:
+        self.text, self.offset = text, offset
+        doc = tokenize(_blank(language), text)
+        self._edges = {edge for token in doc for edge in (token.idx, token.idx + len(token))}
+        self._edges.add(len(text))
+        self._spaces = {token.idx + len(token) for token in doc if token.whitespace_}
+
+    def words(self) -> list[str]:
+        """Return the tokens as they are now."""
+        pieces = pairwise(sorted(self._edges))
+        return [self.text[start:end] for start, end in pieces if start not in self._spaces]
+
+    def counts_characters(self, mention: Mention) -> bool:
+        """Tell whether the mention's "start" and "end" make sense as character offsets."""
+        if mention.tokens is None or mention.characters is not None:
+            return False
+        start, end = (edge - self.offset for edge in mention.tokens)
+        words = self.text[start:end].split()
+        spelled = mention.text is None or mention.text.split() == words
+        return bool(words) and spelled and self._is_whole_words((start, end))
+
+    def join(self, mention: Mention) -> None:
+        """Make one token of the mention if it is a hyphenated word, such as "e-mail"."""
+        if mention.characters is None and "-" not in (mention.text or ""):
+            return
+        for start, end in self._places(mention):
+            if _HYPHENATED.fullmatch(self.text, start, end):
+                self._edges.difference_update(range(start + 1, end))
+
+    def split(self, mention: Mention) -> None:
+        """Split the tokens in which the mention ends, as "vitamin B" does in "vitamin B."."""
+        if not any(map(self._edges.issuperset, self._places(mention))):
+            self._edges.update(*list(self._places(mention)))
+
+    def _places(self, mention: Mention) -> Iterator[Extent]:
+        places = _occurrences((mention.text or "").strip(), self.text)
+        if mention.characters is not None:
+            start, end = mention.characters
+            places = iter([(start - self.offset, end - self.offset)])
+        return filter(self._is_whole_words, places)
+
+    def _is_whole_words(self, place: Extent) -> bool:
+        """Tell whether neither end of `place` lies between two letters or digits of a token."""
+        return 0 <= place[0] < place[1] <= len(self.text) and all(
+            edge in self._edges or not self.text[edge - 1 : edge + 1].isalnum() for edge in place
         )
-    ]
-
-
-def counts_characters(text: str, mention: Mention, offset: int) -> bool:
-    """Tell whether the mention's "start" and "end" make sense as character offsets."""
-    if mention.tokens is None or mention.characters is not None:
-        return False
-    start, end = (edge - offset for edge in mention.tokens)
-    spelled = mention.text is None or mention.text.split() == text[start:end].split()
-    return spelled and _is_whole_words(text, (start, end)) and bool(text[start:end].strip())
 
 
 def sentence_starts(layout: Layout) -> Iterator[int]:
@@ -71,8 +90,3 @@ def _occurrences(words: str, text: str) -> Iterator[Extent]:
     at = -1
     while words and (at := text.find(words, at + 1)) >= 0:
         yield at, at + len(words)
-
-
-def _is_whole_words(text: str, place: Extent) -> bool:
-    inside = 0 <= place[0] < place[1] <= len(text)
-    return inside and not any(0 < i < len(text) and text[i - 1 : i + 1].isalnum() for i in place)

@@ -5,6 +5,7 @@ import json
 import pytest
 from format_samples import cells, output, saved
 from spacy.vocab import Vocab
+from user_helpers import ENGLISH
 
 from spacy_srl.formats import read_docs
 
@@ -41,6 +42,11 @@ def test_words_by_text_or_by_offsets(read, predicate, car):
     assert repr(doc._.srl_frames) == "[sell.01('sold', ARG0='Mary', ARG1='the car')]"
 
 
+@pytest.mark.parametrize("text", ["", " ", " a  b \r\n c ", "a\xa0b"])
+def test_whitespace_is_kept(read, text):
+    assert [token.text for token in read(text)] == [token.text for token in ENGLISH(text)]
+
+
 def test_the_roleset_can_be_left_out(read):
     doc = read(SOLD, {"predicate": "sold", "arguments": [{"role": "SELLER", "text": "Mary"}]})
     assert repr(doc._.srl_frames) == "[('sold', SELLER='Mary')]"
@@ -51,6 +57,12 @@ def test_a_token_is_split_where_a_span_ends_in_it(read, named):
     doc = read("Take vitamin B. Then rest.", frame("Take", ARG1=named))
     assert doc._.srl_frames[0].text_of("ARG1") == "vitamin B"
     assert [sentence.text for sentence in doc.sents] == ["Take vitamin B.", "Then rest."]
+
+
+@pytest.mark.parametrize("named", ["re-admitted", {"start": 10, "end": 21}])
+def test_a_hyphenated_predicate_is_one_token(read, named):
+    doc = read("He wasn't re-admitted. ", frame(named, NEG={"start": 6, "end": 9}))
+    assert repr(doc._.srl_frames) == """[x.01('re-admitted', NEG="n't")]"""
 
 
 def test_sentences_are_found_and_joined_by_frames(read):
@@ -83,6 +95,11 @@ def test_a_predicate_with_the_particle_of_its_roleset(read):
     [
         (SOLD, frame("sold", ARG0="Mar"), "ARG0: no tokens of the sentence spell 'Mar'"),
         (SOLD, frame("sold", ARG0={"start_char": 0, "end_char": 3}), "not whole tokens"),
+        (
+            SOLD,
+            frame({"start": 5, "end": 9}, A={"start": 0, "end": 3}, B={"start": 10, "end": 17}),
+            "A: characters 0 to 3 are not whole tokens",
+        ),
         (SOLD, frame("Mary sold"), "must be one token"),
         (SOLD, {"predicate": "sold", "args": []}, '"arguments" is missing'),
         ("Fish eat fish or fish", frame("eat", ARG1="fish"), '"start_char": 9, "end_char": 13 or'),
