@@ -1,6 +1,7 @@
 """Tokens and sentences for a JSON record that gives only its text."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
@@ -67,7 +68,7 @@ class TextTokens:
     def _is_whole_words(self, place: Extent) -> bool:
         """Tell whether neither end of `place` lies between two letters or digits of a token."""
         return 0 <= place[0] < place[1] <= len(self.text) and all(
-            edge in self._edges or not self.text[edge - 1 : edge + 1].isalnum() for edge in place
+            edge in self._edges or not _is_inside_word(self.text, edge) for edge in place
         )
 
 
@@ -84,6 +85,11 @@ def sentence_starts(layout: Layout) -> Iterator[int]:
 @cache
 def _blank(language: str) -> Language:
     return spacy.blank(language)
+
+
+def _is_inside_word(text: str, at: int) -> bool:
+    """Tell whether a letter, combining mark or digit is on each side of the offset `at`."""
+    return all(unicodedata.category(character)[0] in "LMN" for character in text[at - 1 : at + 1])
 
 
 def _occurrences(words: str, text: str) -> Iterator[Extent]:

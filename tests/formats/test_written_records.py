@@ -100,6 +100,7 @@ def test_a_predicate_with_the_particle_of_its_roleset(read):
             frame({"start": 5, "end": 9}, A={"start": 0, "end": 3}, B={"start": 10, "end": 17}),
             "A: characters 0 to 3 are not whole tokens",
         ),
+        ("Zoe\u0308 ran", frame("ran", ARG0="Zoe"), "no tokens of the sentence spell"),
         (SOLD, frame("Mary sold"), "must be one token"),
         (SOLD, {"predicate": "sold", "args": []}, '"arguments" is missing'),
         ("Fish eat fish or fish", frame("eat", ARG1="fish"), '"start_char": 9, "end_char": 13 or'),
