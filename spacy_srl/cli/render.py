@@ -43,7 +43,7 @@ def render(
     from ..corpora.run import CorpusRun
     from ..corpora.texts import ReadOptions
     from ..export.writers import Writer
-    from ..formats.jsonl import holds_frames, read_source
+    from ..formats.jsonl import holds_frames, read_jsonl_input
 
     pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, kinds=kinds, threshold=threshold)
     job = LabelJob(pipeline, Writer(style.value))
@@ -57,7 +57,7 @@ def render(
             shared.write_labelled(corpus.docs(Vocab()), job.writer, output)
     elif input_format is None and all(map(holds_frames, files)):
         vocab = Vocab()
-        docs = (doc for file in files for doc in read_source(file, vocab))
+        docs = (doc for file in files for doc in read_jsonl_input(file, vocab))
         shared.write_labelled(docs, job.writer, output)
     else:
         CorpusRun(reading=reading).to_file(job, files, output)

@@ -56,10 +56,10 @@ def to_json(
 
 def read_jsonl(path: Path | str, vocab: Vocab) -> Iterator[Doc]:
     """Yield the Docs of a file of `to_json` records or hand-written ones, gzipped or not."""
-    return read_source(InputFile(str(path), Path(path), "jsonl"), vocab)
+    return read_jsonl_input(InputFile(str(path), Path(path), "jsonl"), vocab)
 
 
-def read_source(file: InputFile, vocab: Vocab) -> Iterator[Doc]:
+def read_jsonl_input(file: InputFile, vocab: Vocab) -> Iterator[Doc]:
     """Yield the Docs of an input's records. Errors give the file and line."""
     for place, record in _records(file):
         try:
