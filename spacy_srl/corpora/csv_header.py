@@ -46,7 +46,7 @@ def find_header(sample: list[str], text_field: str) -> Header:
         for i, row in enumerate(rows)
         if _folded(text_field) in row.names and row.first_line <= SAMPLE_LINES // 2
     ]
-    found = [rows[i] for rows, i in naming if i == 0 or _follows_titles(rows, i)]
+    found = [_as_header(*rows[i:]) for rows, i in naming if i == 0 or _follows_titles(rows, i)]
     if found:
         # A name alone on its line is a title if there is a header of several columns too.
         return min(found, key=lambda header: (header.filled == 1, header.first_line))
@@ -80,6 +80,13 @@ def _follows_titles(rows: list[Header], at: int) -> bool:
         return False
     set_off = header.first_line - above[-1].last_line > below[0].first_line - header.last_line
     return max(row.filled for row in above) <= max(header.filled // 2, 2 if set_off else 0)
+
+
+def _as_header(row: Header, *below: Header) -> Header:
+    """Return the row, with one more column if all the others end in a delimiter that it lacks."""
+    if len(below) > 1 and all(other.names[len(row.names) :] == [""] for other in below):
+        return row._replace(names=[*row.names, ""])
+    return row
 
 
 def _likely_names(rows: list[Header]) -> list[str]:

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-import srsly
-
 from ..formats.input_file import UNDECODED
 from ..formats.jsonl import json_object
 
@@ -56,7 +54,7 @@ def read_jsonl_rows(
                     f"\\u{ord(half[0]):x} is half of a character, as when an emoji is cut in two. "
                     "Delete it."
                 )
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             yield BadRow(number, str(error))
         else:
             yield Row(number, text, own_id, is_sentence=field != text_field)
@@ -74,13 +72,16 @@ def _storable_id(value: Any) -> Any:
     NaN is how pandas writes a missing value. What strict JSON or a .spacy file cannot hold, such
     as an integer of over 64 bits, is kept as its JSON text.
     """
-    if value is None or isinstance(value, str):
-        return value
     if isinstance(value, float) and math.isnan(value):
         return None
-    try:
-        json.dumps(value, allow_nan=False)
-        srsly.msgpack_dumps(value)
-    except (OverflowError, ValueError):
-        return json.dumps(value)
-    return value
+    return value if _is_storable(value) else json.dumps(value)
+
+
+def _is_storable(value: Any) -> bool:
+    if isinstance(value, int):
+        return -(2**63) <= value < 2**64
+    if isinstance(value, float):
+        return math.isfinite(value)
+    if isinstance(value, list | dict):
+        return all(map(_is_storable, value.values() if isinstance(value, dict) else value))
+    return True

@@ -169,6 +169,10 @@ def test_an_unquoted_comma_is_reported_although_the_last_cell_is_empty():
     assert texts == GO_STOP[1:] and "line 2: too many cells: 4, but the header has 3" in problem
 
 
+def test_every_row_but_the_header_may_end_in_a_delimiter():
+    assert read("a.csv", "id,text,by\n1,Go,Al,\n2,Stop,,\n") == (GO_STOP, [])
+
+
 def test_bad_rows_do_not_lose_the_rest():
     texts, problems = read("a.csv", 'id,text\n1,"Open\n2,Fine\n3,Too, many\n4\n5,Last\n')
     assert texts == [("2", "Fine"), ("5", "Last")]
