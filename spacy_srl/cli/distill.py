@@ -29,7 +29,7 @@ def distill(
     from ..training.distill import Plan, distill
 
     settings = load_config(config, overrides=parse_config_overrides(context.args))
-    inputs = [config, shards, *config_inputs(settings)]
+    inputs: list[str | Path] = [config, shards, *config_inputs(settings)]
     protect_inputs(inputs=inputs, outputs=[output / "model-best"])
     text = settings.to_str(interpolate=False)
     distill(Plan(text, shards, output, gold_share, n_process, gpu_id), typer.echo)

@@ -39,6 +39,7 @@ class Job(ABC):
     options: PipelineOptions
 
     def __call__(self, texts: list[Text]) -> ShardResult:
+        """Tokenize and label the texts with this process's pipeline, loaded on first use."""
         with _loaded.lock:
             nlp = _loaded.pipeline(self.options)
             docs = [_make_doc(nlp, text) for text in texts]
@@ -70,18 +71,22 @@ class LabelJob(Job):
     writer: Writer
 
     def label(self, nlp: Language, docs: list[Doc]) -> bytes:
+        """Label the Docs, and return what they add to a file."""
         return self.writer.body(label_docs(nlp, docs))
 
     @property
     def suffix(self) -> str:
+        """The suffix of the writer's format."""
         return SUFFIXES[self.writer.format]
 
     def as_file(self, content: bytes) -> bytes:
+        """Return the body with the format's header and footer."""
         file = io.BytesIO()
         self.writer.write([content], file)
         return file.getvalue()
 
     def identity(self) -> dict[str, Any]:
+        """Return the pipeline's identity, with the format and the frame files' release."""
         descriptions = self.writer.descriptions and indexed_release()
         return {**super().identity(), "format": self.writer.format, "descriptions": descriptions}
 
@@ -105,7 +110,7 @@ def label_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
 def _make_doc(nlp: Language, text: Text) -> Doc:
     doc = tokenize(nlp, text.text) if text.words is None else Doc(nlp.vocab, text.words)
     if text.is_sentence:
-        starts = np.where(np.arange(len(doc)), -1, 1)
+        starts: Any = np.where(np.arange(len(doc)), -1, 1)
         doc.from_array(["SENT_START"], starts.astype(np.uint64))
     if text.id is not None:
         doc.user_data["id"] = text.id

@@ -74,7 +74,7 @@ def _in_processes(
 ) -> Generator[tuple[int, Result], None, None]:
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), start_worker)
     try:
-        submit = partial(pool.submit, _on_one_thread, function)
+        submit = partial(pool.submit, partial(_on_one_thread, function))
         yield from _in_order(shards, submit=submit, result=Future.result, workers=lambda: count)
     except BrokenProcessPool:
         raise OSError(f"A worker process was killed, perhaps for memory. {_RESUME}") from None
