@@ -6,24 +6,28 @@ A row is a token that is not whitespace. Gold annotation is a second Batch with 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 import numpy as np
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
+from ..frames.records import KINDS
 from ..kernels.arrays import Table, objects, offsets, ragged
 from ..kernels.vectors import Vectors
 from ..vocabulary.inventory import Inventory
 from .trees import Tree
 
-if TYPE_CHECKING:
-    from .pairs import Pairs
+# The "covered" column of complete annotation.
+ALL_COVERED = 2 ** len(KINDS) - 1
+BatchT = TypeVar("BatchT", bound="Batch")
+# A head, or an end of a span, that the annotation does not give.
+UNKNOWN = -1
 
 
 @dataclass
 class Predicates(Table):
-    """Sorted by token. An unknown roleset or kind is the empty string."""
+    """A batch's predicates, sorted by token. An unknown roleset or kind is the empty string."""
 
     token: np.ndarray
     roleset: np.ndarray
@@ -31,14 +35,18 @@ class Predicates(Table):
     score: np.ndarray
 
     @classmethod
-    def at(cls, tokens: Sequence[int] | np.ndarray = ()) -> "Predicates":
+    def at(
+        cls, tokens: Sequence[int] | np.ndarray = (), score: np.ndarray | None = None
+    ) -> "Predicates":
+        """Make predicates at these rows, with no roleset or kind."""
         blank = objects([""] * len(tokens))
-        return cls(np.asarray(tokens, dtype=np.int64), blank, blank.copy(), np.ones(len(tokens)))
+        score = np.ones(len(tokens)) if score is None else score
+        return cls(np.asarray(tokens, dtype=np.int64), blank, blank.copy(), score)
 
 
 @dataclass
 class Arguments(Table):
-    """Sorted by predicate. An unknown head, or an unknown start and end, is -1."""
+    """A batch's arguments, sorted by predicate. The head, or both ends, may be UNKNOWN."""
 
     predicate: np.ndarray  # a position in Predicates
     role: np.ndarray
@@ -49,21 +57,24 @@ class Arguments(Table):
 
     @classmethod
     def none(cls) -> "Arguments":
+        """Make a table without arguments."""
         empty = np.zeros(0, dtype=np.int64)
         return cls(empty, objects([]), empty, empty, empty, np.zeros(0))
 
 
 @dataclass
 class Batch:
-    """
+    """Sentences as flat arrays, with a row for each word. Stages change copies, never their input.
+
     columns: (rows,) arrays. Upper-case names are spaCy attributes, with strings as hashes and 0
         for unknown. The others:
         document, index: the Doc's number in `docs` and the token's index in it
         unsplit: the Doc has no sentence boundaries
         paragraph: a blank line comes before the token
-        partial: the token may be a predicate that the annotation does not show
+        covered: in a gold batch, a bit for each of KINDS. It is set if a word of that kind
+            without a frame is known to be no predicate.
     lengths: (sentences,)
-    heads: (rows,) each token's head; a root is its own, and an unknown head is -1.
+    heads: (rows,) each token's head; a root is its own, and an unknown head is UNKNOWN.
     """
 
     strings: StringStore
@@ -74,8 +85,6 @@ class Batch:
     predicates: Predicates = field(default_factory=Predicates.at)
     arguments: Arguments = field(default_factory=Arguments.none)
     docs: Sequence[Doc] = ()
-    vectors: Vectors = field(default_factory=lambda: Vectors(None))
-    pairs: "Pairs | None" = None
 
     def __len__(self) -> int:
         return len(self.heads)
@@ -92,7 +101,7 @@ class Batch:
 
     @cached_property
     def tree(self) -> Tree:
-        """Read it only once the heads are final. A token without a head counts as a root."""
+        """The sentences' trees, in which a word with an unknown head counts as a root."""
         return Tree(np.where(self.heads < 0, np.arange(len(self)), self.heads), self.sentence)
 
     @cached_property
@@ -105,6 +114,30 @@ class Batch:
         """(features, distinct words) as `Inventory.word_features`, and each token's word."""
         keys, word = np.unique(self.columns["ORTH"], return_inverse=True)
         return self.inventory.word_features(keys, self.strings), word
+
+    def _changed(self: BatchT, *stale: str, **fields: object) -> BatchT:
+        """Copy the batch with other fields, keeping what is cached except for `stale`."""
+        batch = object.__new__(type(self))
+        batch.__dict__ = {k: v for k, v in (vars(self) | fields).items() if k not in stale}
+        return batch
+
+    def with_syntax(self: BatchT, heads: np.ndarray, columns: dict[str, np.ndarray]) -> BatchT:
+        """Return the batch with this tree, and these tags and relations."""
+        return self._changed("tree", "relations", heads=heads, columns=self.columns | columns)
+
+    def with_predicates(self: BatchT, predicates: Predicates) -> BatchT:
+        """Return the batch with these predicates."""
+        return self._changed(predicates=predicates)
+
+    def with_arguments(self: BatchT, arguments: Arguments) -> BatchT:
+        """Return the batch with these arguments of its predicates."""
+        return self._changed(arguments=arguments)
+
+    def with_vectors(self, vectors: Vectors) -> "EncodedBatch":
+        """Return the batch with a vector for each row."""
+        batch = object.__new__(EncodedBatch)
+        batch.__dict__ = vars(self) | {"vectors": vectors}
+        return batch
 
     def label_name(self, column: str, key: int) -> str:
         """The text of a tag or relation. A predicted one need not be among the Docs' strings."""
@@ -123,11 +156,9 @@ class Batch:
         ends, shift = starts + lengths, offsets(lengths) - starts
         heads = self.heads[rows]
         inside = (heads >= starts[sentence]) & (heads < ends[sentence])
-        heads = np.where(heads < 0, -1, np.where(inside, heads, rows) + shift[sentence])
+        heads = np.where(heads < 0, UNKNOWN, np.where(inside, heads, rows) + shift[sentence])
         columns = {name: column[rows] for name, column in self.columns.items()}
         taken = Batch(self.strings, self.inventory, columns, lengths, heads, docs=self.docs)
-        if self.vectors.data is not None:
-            taken.vectors = Vectors(self.vectors.data[rows])
         if not len(self.predicates):
             return taken
 
@@ -142,21 +173,22 @@ class Batch:
         start, end = np.maximum(args.start, low), np.minimum(args.end, high)
         has_span, has_head = start < end, (args.head >= low) & (args.head < high)
         args.predicate = predicate
-        args.start = np.where(has_span, start + moved, -1)
-        args.end = np.where(has_span, end + moved, -1)
-        args.head = np.where(has_head, args.head + moved, -1)
+        args.start = np.where(has_span, start + moved, UNKNOWN)
+        args.end = np.where(has_span, end + moved, UNKNOWN)
+        args.head = np.where(has_head, args.head + moved, UNKNOWN)
         taken.arguments = args[has_span | has_head]
         return taken
 
     def sentences(self, numbers: np.ndarray) -> "Batch":
+        """Return a batch of these sentences."""
         return self.take(self.starts[numbers], self.lengths[numbers])
 
     @staticmethod
     def concatenate(batches: Sequence["Batch"]) -> "Batch":
-        """Join batches that share their strings and docs. Vectors and pairs are left behind."""
+        """Join batches that share their strings and docs."""
 
         def moved(values: np.ndarray, by: int) -> np.ndarray:
-            return np.where(values < 0, -1, values + by)
+            return np.where(values < 0, UNKNOWN, values + by)
 
         heads, predicates, arguments, rows, count = [], [], [], 0, 0
         for batch in batches:
@@ -177,3 +209,10 @@ class Batch:
             Arguments.concatenate(arguments),
             first.docs,
         )
+
+
+@dataclass
+class EncodedBatch(Batch):
+    """A batch with (rows, width) vectors. A model without an encoder has a width of 0."""
+
+    vectors: Vectors = field(kw_only=True)

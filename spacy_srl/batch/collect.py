@@ -26,6 +26,7 @@ def collect(
     lang: str,
     rolesets: Mapping[str, Any],
     max_words: int,
+    descriptions: Mapping[str, Any] | None = None,
 ) -> Inventory:
     """Build an inventory from gold batches, each with the arguments that the labeler will see.
 
@@ -46,7 +47,9 @@ def collect(
         predicates |= annotated_predicates(gold)
         roles.update(arguments.role.tolist())
         # Partial annotation comes from outside the corpus and need not follow its conventions.
-        arguments = arguments[~gold.columns["partial"][gold.predicates.token[arguments.predicate]]]
+        arguments = arguments[
+            gold.columns["covered"][gold.predicates.token[arguments.predicate]] > 0
+        ]
         uses = Counter(zip(arguments.predicate.tolist(), arguments.role.tolist()))
         frames.update(role for _, role in uses)
         repeated.update(role for (_, role), count in uses.items() if count > 1)
@@ -63,5 +66,6 @@ def collect(
             "vocabulary": vocabulary,
             "classes": bytes([0, *map(lexicon.word_class, vocabulary)]),
             "lexicon": lexicon.to_dict(),
+            "descriptions": descriptions,
         }
     )

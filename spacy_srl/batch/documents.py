@@ -8,8 +8,9 @@ from spacy.attrs import IDS
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..frames.coverage import is_partial
+from ..frames.coverage import covered_kinds
 from ..frames.records import (
+    KINDS,
     Proposition,
     Records,
     get_propositions,
@@ -23,7 +24,7 @@ from .batch import Arguments, Batch, Predicates
 SYNTAX = ("LEMMA", "POS", "TAG", "MORPH", "DEP")
 
 
-def read_docs(docs: Sequence[Doc], inventory: Inventory, *, syntax: bool) -> Batch:
+def read_batch(docs: Sequence[Doc], inventory: Inventory, *, syntax: bool) -> Batch:
     """The Docs' words and sentences, and with `syntax` their tags and trees.
 
     A Doc without sentence boundaries is one sentence, and marked as unsplit.
@@ -36,6 +37,10 @@ def read_docs(docs: Sequence[Doc], inventory: Inventory, *, syntax: bool) -> Bat
     kept = (~is_space).nonzero()[0]
     sentence = ((table[:, 1] == 1) | (index == 0)).cumsum()[kept]
     strings = docs[0].vocab.strings
+    for doc in docs:
+        if doc.vocab.strings is not strings:
+            for key in np.unique(doc.to_array(["ORTH", *SYNTAX])).tolist():
+                strings.add(doc.vocab.strings[key])
 
     spaces = is_space.nonzero()[0]
     blank_lines = np.zeros(len(table) + 1, dtype=bool)
@@ -108,14 +113,14 @@ def read_frames(batch: Batch, propositions: Sequence[Sequence[Proposition]]) -> 
 def read_gold(examples: Sequence[Example], inventory: Inventory) -> Batch:
     """The references' annotation, on the tokens of the predicted Docs."""
     references = [_on_predicted_tokens(example) for example in examples]
-    gold = read_docs([doc for doc, _, _ in references], inventory, syntax=True)
+    gold = read_batch([doc for doc, _, _ in references], inventory, syntax=True)
     read_frames(gold, [propositions for _, propositions, _ in references])
-    partial = np.array([partial for _, _, partial in references])
-    gold.columns["partial"] = partial[gold.columns["document"]]
+    covered = np.array([sum(1 << KINDS.index(k) for k in kinds) for _, _, kinds in references])
+    gold.columns["covered"] = covered[gold.columns["document"]]
     return gold
 
 
-def _on_predicted_tokens(example: Example) -> tuple[Doc, list[Proposition], bool]:
+def _on_predicted_tokens(example: Example) -> tuple[Doc, list[Proposition], tuple[str, ...]]:
     """The reference, its propositions, and whether they are partial.
 
     Where the tokens differ, an edge or a head widens to the token that holds it, and a
@@ -124,7 +129,7 @@ def _on_predicted_tokens(example: Example) -> tuple[Doc, list[Proposition], bool
     predicted, reference = example.predicted, example.reference
     propositions = get_propositions(reference)
     if np.array_equal(predicted.to_array("LENGTH"), reference.to_array("LENGTH")):
-        return reference, propositions, is_partial(reference)
+        return reference, propositions, covered_kinds(reference)
 
     doc = Doc(predicted.vocab, words=[token.text for token in predicted])
     alignment = example.alignment
@@ -158,7 +163,7 @@ def _on_predicted_tokens(example: Example) -> tuple[Doc, list[Proposition], bool
                 start, end = move(arg.start, 0), None if last is None else last + 1
                 args.append(arg._replace(start=start, end=end, head=move(arg.head, -1)))
             moved.append(proposition._replace(predicate=same[proposition.predicate], args=args))
-    return doc, moved, is_partial(reference) or len(moved) < len(propositions)
+    return doc, moved, () if len(moved) < len(propositions) else covered_kinds(reference)
 
 
 def _with_syntax(doc: Doc, table: Array) -> Doc:

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from spacy.attrs import IDX, LENGTH
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 FORMAT_VERSION = 1
 KINDS = ("verb", "noun", "adjective", "auxiliary")
@@ -137,6 +137,8 @@ def has_records(doc: Doc) -> bool:
 
 def mark_predicates(doc: Doc, indices: Iterable[int]) -> None:
     """Name the tokens that a component with `predicates="given"` labels, in place of any before."""
+    if isinstance(doc, Span):
+        raise TypeError("mark_predicates takes a Doc, not a Span. Pass span.doc and its indices.")
     marks = {}
     for i in indices:
         if not 0 <= i < len(doc):

@@ -57,8 +57,3 @@ def softmax(scores: Array) -> Array:
 
 def sigmoid(scores: Array) -> Array:
     return 0.5 + 0.5 * get_array_module(scores).tanh(0.5 * scores)
-
-
-def row_dots(A: Array, B: Array) -> Array:
-    # NumPy's einsum needs no temporary; CuPy's is slow to start.
-    return np.einsum("ij,ij->i", A, B) if isinstance(A, np.ndarray) else (A * B).sum(axis=1)

@@ -8,6 +8,7 @@ from thinc.api import get_array_module
 from .arrays import Array, offsets, ragged
 from .cell import step, step_back
 from .functions import gather, to_device_of, zeros
+from .products import multiply, project
 
 
 class Scan:
@@ -46,7 +47,7 @@ class Scan:
                 h, c = h[:, :n], c[:, :n]
             Z = inputs.take(source[:, :, at], axis=0)
             if at.start:
-                Z += (h @ W).reshape(2, n, 3, width).transpose(2, 0, 1, 3)
+                Z += project(h, W).reshape(2, n, 3, width).transpose(2, 0, 1, 3)
             h, c = step(Z, c)
             H[:, at] = h
             if is_train:
@@ -60,7 +61,17 @@ class Scan:
             for at, (Z, c) in zip(reversed(self.steps), reversed(saved)):
                 n = at.stop - at.start
                 dZ[:, at], dc[:, :n] = step_back(Z, c, dH[:, at] + dh[:, :n], dc[:, :n])
-                dh[:, :n] = dZ[:, at] @ back
+                dh[:, :n] = multiply(dZ[:, at], back)
             return gather(dZ.reshape(-1, size), self.places).reshape(-1, 2 * size)
 
         return gather(H.reshape(-1, width), self.places).reshape(-1, 2 * width), backprop
+
+
+def fastest_scan(lengths: np.ndarray, W: Array) -> Callable:
+    """Return the fastest `Scan` of these sentences for the device and width of the weights."""
+    if not isinstance(W, np.ndarray):
+        from .scan_kernel import MAX_WIDTH, KernelScan
+
+        if W.shape[1] <= MAX_WIDTH:
+            return KernelScan(lengths)
+    return Scan(lengths)

@@ -117,7 +117,7 @@ class KernelScan:
         self, inputs: Array, rows: np.ndarray | None, W: Array, is_train: bool
     ) -> tuple[Array, Callable[[Array], Array]]:
         width, kept = W.shape[1], self.size if is_train else 1
-        source = cupy.arange(self.size) if rows is None else cupy.asarray(rows, dtype="int64")
+        source = cupy.asarray(np.arange(self.size) if rows is None else rows, dtype="int64")
         H = cupy.empty((self.size, 2 * width), dtype="float32")
         gates, C = (cupy.empty((kept, n * width), dtype="float32") for n in (6, 2))
         arguments = inputs, source, W, *self.sentences, H, gates, C, np.int32(is_train)

@@ -1,5 +1,9 @@
 """Vectors that several layers read, and that collect those layers' gradients."""
 
+from typing import NamedTuple
+
+import numpy as np
+
 from .arrays import Array
 from .functions import add_rows, zeros
 
@@ -27,3 +31,14 @@ class Vectors:
             gradient += values
         else:
             add_rows(gradient, rows, values)
+
+
+class Rows(NamedTuple):
+    """The rows `vectors[rows][repeat]`, where None takes all.
+
+    A layer projects the rows before it repeats them, which is why the two are kept apart.
+    """
+
+    vectors: Vectors
+    rows: np.ndarray | None = None
+    repeat: np.ndarray | None = None

@@ -6,32 +6,35 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..batch.batch import Batch
+from ..batch.batch import EncodedBatch
 from ..kernels.arrays import N_DISTANCES, Array, distance_bucket
 from ..kernels.functions import IMPOSSIBLE, gather, sum_rows, to_device_of, zeros
+from ..kernels.products import multiply
+from ..kernels.vectors import Rows
 from .dense import Dense, init_dense
-from .join import Join, Source, init_join
+from .join import Join, init_join
+from .naming import children
 
 
-def Arcs(width: int) -> Model[Batch, Array]:
+def Arcs(width: int) -> Model[EncodedBatch, Array]:
     """Batch -> (rows, longest sentence): the score of each position in the token's sentence.
 
         score(i, j) = query(i) . key(j) + distances(i)[bucket(j - i)]
 
     A token's own position stands for the root.
     """
-    layers = [Join(2 * width, 1), Dense(width + N_DISTANCES)]
-    return Model("arcs", forward, init=init, layers=layers, dims={"width": width})
+    layers = children(hidden=Join(2 * width, 1), query=Dense(width + N_DISTANCES))
+    return Model("arcs", forward, init=init, **layers, dims={"width": width})
 
 
-def init(model: Model, X: Batch, Y: Any = None) -> None:
+def init(model: Model, X: EncodedBatch, Y: Any = None) -> None:
     init_join(model.layers[0], [X.vectors.width])
     init_dense(model.layers[1], model.get_dim("width"), scale=0.1)
 
 
-def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+def forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
     xp, width = model.ops.xp, model.get_dim("width")
-    hidden, backprop_hidden = model.layers[0](([Source(batch.vectors)], None), is_train)
+    hidden, backprop_hidden = model.layers[0](([Rows(batch.vectors)], None), is_train)
     asked, backprop_asked = model.layers[1](hidden[:, :width], is_train)
 
     count, longest = len(batch.lengths), int(batch.lengths.max())
@@ -47,7 +50,7 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable
         return gather(X.reshape(count * longest, -1), slots)
 
     queries, keys = pad(asked[:, :width]), pad(hidden[:, width:])
-    scores = unpad(queries @ keys.transpose(0, 2, 1))
+    scores = unpad(multiply(queries, keys.transpose(0, 2, 1)))
     span = np.arange(longest)
     cells = gather(to_device_of(hidden, width + distance_bucket(span - span[:, None])), position)
     cells += xp.arange(len(batch))[:, None] * asked.shape[1]
@@ -58,8 +61,8 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable
         dY = dY * inside
         padded = pad(dY)
         d_asked = sum_rows(dY.reshape(-1), cells.reshape(-1), asked.size).reshape(asked.shape)
-        d_asked[:, :width] = unpad(padded @ keys)
-        d_keys = unpad(padded.transpose(0, 2, 1) @ queries)
+        d_asked[:, :width] = unpad(multiply(padded, keys))
+        d_keys = unpad(multiply(padded.transpose(0, 2, 1), queries))
         backprop_hidden(xp.concatenate([backprop_asked(d_asked), d_keys], axis=1))
 
     return xp.where(inside, scores, scores.dtype.type(IMPOSSIBLE)), backprop

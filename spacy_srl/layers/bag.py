@@ -7,6 +7,7 @@ from thinc.api import Model
 
 from ..kernels.arrays import Array
 from ..kernels.functions import add_rows, gather, to_device_of, zeros
+from .naming import resize
 
 
 def Bag(nO: int | None = None) -> Model[np.ndarray, Array]:
@@ -16,7 +17,7 @@ def Bag(nO: int | None = None) -> Model[np.ndarray, Array]:
 
 def init_bag(model: Model, rows: int, nO: int | None = None, *, scale: float = 0.1) -> None:
     if nO is not None:
-        model.set_dim("nO", nO, force=True)
+        resize(model, "nO", nO)
     table: Array = np.random.normal(0, scale, (rows, model.get_dim("nO")))
     model.set_param("E", model.ops.asarray2f(table))
 

@@ -9,8 +9,10 @@ from thinc.api import Model, glorot_uniform_init
 from ..batch.batch import Batch
 from ..kernels.arrays import Array
 from ..kernels.functions import gather, sum_rows, to_device_of, zeros
-from ..kernels.scan import Scan
+from ..kernels.products import multiply
+from ..kernels.scan import fastest_scan
 from .dense import Dense, init_dense
+from .naming import children
 from .regularize import dropout, normalize
 
 
@@ -24,7 +26,7 @@ def BiLSTM(embed: Model, width: int, depth: int) -> Model[Batch, Array]:
         "bilstm",
         forward,
         init=init,
-        layers=[embed, *(Dense(6 * width) for _ in range(depth))],
+        **children(embed=embed, **{f"inputs{i}": Dense(6 * width) for i in range(depth)}),
         dims={"nO": 2 * width},
         params={f"W{i}": None for i in range(depth)},
         attrs={"dropout_rate": 0.0},
@@ -39,15 +41,6 @@ def init(model: Model, X: Batch, Y: Any = None) -> None:
         init_dense(dense, 2 * width if i else embed.get_dim("nO"))
         W: Array = glorot_uniform_init(model.ops, (2 * width, 3 * width))
         model.set_param(f"W{i}", W.reshape(2, width, 3 * width))
-
-
-def _scan(model: Model, lengths: np.ndarray) -> Callable:
-    if model.ops.device_type == "gpu":
-        from ..kernels.scan_kernel import MAX_WIDTH, KernelScan
-
-        if model.get_dim("nO") <= 2 * MAX_WIDTH:
-            return KernelScan(lengths)
-    return Scan(lengths)
 
 
 def _layer(
@@ -72,8 +65,8 @@ def _layer(
             H, (batch.sentence[1:] == batch.sentence[:-1]).astype(H.dtype)[:, None]
         )
         dW = zeros(W, *W.shape)
-        dW[0] = (H[:-1, :width] * joined).T @ dZ[1:, : 3 * width]
-        dW[1] = (H[1:, width:] * joined).T @ dZ[:-1, 3 * width :]
+        dW[0] = multiply((H[:-1, :width] * joined).T, dZ[1:, : 3 * width])
+        dW[1] = multiply((H[1:, width:] * joined).T, dZ[:-1, 3 * width :])
         model.inc_grad(f"W{i}", dW)
         return backprop_norm(backprop_dropout(backprop_dense(dZ)))
 
@@ -86,7 +79,7 @@ def _no_backprop(dY: Array) -> Array:
 
 def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
     (words, rows), backprop_embed = model.layers[0](batch, is_train)
-    scan = _scan(model, batch.lengths)
+    scan = fastest_scan(batch.lengths, model.get_param("W0"))
     if is_train:  # so that each token has its own dropout
         X, first = _layer(model, 0, batch, scan, gather(words, rows), None, is_train)
     else:

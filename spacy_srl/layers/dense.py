@@ -1,10 +1,12 @@
-"""An affine layer on `@`, which is several times faster than thinc's `gemm`."""
+"""An affine layer."""
 
 from collections.abc import Callable
 
 from thinc.api import Model, glorot_uniform_init
 
 from ..kernels.arrays import Array
+from ..kernels.products import multiply, project
+from .naming import resize
 
 
 def Dense(nO: int | None = None, *, bias: bool = True) -> Model[Array, Array]:
@@ -14,7 +16,7 @@ def Dense(nO: int | None = None, *, bias: bool = True) -> Model[Array, Array]:
 
 def init_dense(model: Model, nI: int, nO: int | None = None, *, scale: float = 1.0) -> None:
     if nO is not None:
-        model.set_dim("nO", nO, force=True)
+        resize(model, "nO", nO)
     nO = model.get_dim("nO")
     model.set_param("W", scale * glorot_uniform_init(model.ops, (nI, nO)))
     if "b" in model.param_names:
@@ -24,14 +26,14 @@ def init_dense(model: Model, nI: int, nO: int | None = None, *, scale: float = 1
 def forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable]:
     W = model.get_param("W")
     has_bias = "b" in model.param_names
-    Y = X @ W
+    Y = project(X, W)
     if has_bias:
         Y += model.get_param("b")
 
     def backprop(dY: Array) -> Array:
-        model.inc_grad("W", X.T @ dY)
+        model.inc_grad("W", multiply(X.T, dY))
         if has_bias:
             model.inc_grad("b", dY.sum(axis=0))
-        return dY @ W.T
+        return multiply(dY, W.T)
 
     return Y, backprop

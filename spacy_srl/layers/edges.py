@@ -7,9 +7,12 @@ from thinc.api import Model
 
 from ..batch.pairs import Pairs
 from ..kernels.arrays import N_DISTANCES, Array, distance_bucket, offsets, ragged
-from ..kernels.functions import IMPOSSIBLE, gather, row_dots, sum_rows, to_device_of
+from ..kernels.functions import IMPOSSIBLE, gather, sum_rows, to_device_of
+from ..kernels.products import row_dots
+from ..kernels.vectors import Rows
 from .dense import Dense, init_dense
-from .join import Join, Source, init_join
+from .join import Join, init_join
+from .naming import children
 from .pair_mlp import pair_feature_rows, pair_features
 
 _FLAGS = 32
@@ -21,8 +24,10 @@ def Edges(hidden: int, width: int) -> Model[Pairs, Array]:
     The pair asks a query of each token that could be the edge, and weighs what the tree says of
     that token. No edge passes the predicate or the sentence.
     """
-    layers = [Join(hidden, 2, features=True), Dense(), Join(2 * width, 1, linear=True)]
-    return Model("edges", forward, init=init, layers=layers, dims={"width": width})
+    layers = children(
+        hidden=Join(hidden, 2, features=True), query=Dense(), keys=Join(2 * width, 1, linear=True)
+    )
+    return Model("edges", forward, init=init, **layers, dims={"width": width})
 
 
 def init(model: Model, X: Pairs, Y: None = None) -> None:
@@ -72,12 +77,12 @@ def _choices(pairs: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarr
 def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
     width, batch = model.get_dim("width"), pairs.batch
     sources = (
-        Source(batch.vectors, pairs.token),
-        Source(batch.vectors, batch.predicates.token, pairs.predicate),
+        Rows(batch.vectors, pairs.token),
+        Rows(batch.vectors, batch.predicates.token, pairs.predicate),
     )
     hidden, backprop_hidden = model.layers[0]((sources, pair_features(pairs)), is_train)
     asked, backprop_asked = model.layers[1](hidden, is_train)
-    keys, backprop_keys = model.layers[2](([Source(batch.vectors)], None), is_train)
+    keys, backprop_keys = model.layers[2](([Rows(batch.vectors)], None), is_train)
     asked, keys = asked.reshape(2 * len(pairs), -1), keys.reshape(-1, width)
 
     row, reach, token, features = _choices(pairs)

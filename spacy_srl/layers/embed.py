@@ -9,6 +9,7 @@ from thinc.api import Model
 from ..batch.batch import Batch
 from ..kernels.arrays import Array
 from .bag import Bag, init_bag
+from .naming import children
 
 
 def WordEmbed(
@@ -26,7 +27,7 @@ def WordEmbed(
         "word_embed",
         forward,
         init=init,
-        layers=[Bag(width)],
+        **children(table=Bag(width)),
         dims={"nO": width, "rows": rows},
         attrs={"vocabulary": vocabulary, "word_dropout": word_dropout, "classes": classes},
     )
@@ -38,7 +39,13 @@ def init(model: Model, X: Batch, Y: Any = None) -> None:
 
 
 def set_word_vectors(model: Model, vectors: np.ndarray) -> None:
-    """Start the vocabulary's vectors from the principal components of (words, any) vectors."""
+    """Start a model's word vectors from the principal components of (words, any) vectors."""
+    for layer in model.walk():
+        if layer.name == "word_embed" and layer.attrs["vocabulary"]:
+            _set_own_vectors(layer, vectors)
+
+
+def _set_own_vectors(model: Model, vectors: np.ndarray) -> None:
     table: Array = model.layers[0].get_param("E")
     centred = vectors - vectors.mean(axis=0)
     centred /= np.linalg.norm(centred, axis=1, keepdims=True) + 1e-8

@@ -1,29 +1,20 @@
 """A hidden layer over vectors from several places: the building block of the scorers."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from thinc.api import Model
 
 from ..kernels.arrays import Array
 from ..kernels.functions import gather, relu, sum_rows
-from ..kernels.vectors import Vectors
+from ..kernels.vectors import Rows
 from .bag import Bag, init_bag
 from .dense import Dense, init_dense
+from .naming import children
 from .regularize import dropout
 
-
-class Source(NamedTuple):
-    """`vectors[rows][repeat]`. Rows are projected before they are repeated. None takes all."""
-
-    vectors: Vectors
-    rows: np.ndarray | None = None
-    repeat: np.ndarray | None = None
-
-
 # The sources, and (features, rows) integers to embed, if any.
-Joined = tuple[Sequence[Source], np.ndarray | None]
+Joined = tuple[Sequence[Rows], np.ndarray | None]
 
 
 def Join(nO: int, sources: int, *, features: bool = False, linear: bool = False) -> Model:
@@ -31,11 +22,10 @@ def Join(nO: int, sources: int, *, features: bool = False, linear: bool = False)
 
     The backward pass adds to the sources' gradients.
     """
-    layers: list[Model] = [Dense(nO, bias=i == 0) for i in range(sources)]
-    if features:
-        layers.append(Bag(nO))
+    inputs = {f"input{i}": Dense(nO, bias=i == 0) for i in range(sources)}
+    layers = children(**inputs, features=Bag(nO) if features else None)
     attrs = {"dropout_rate": 0.0, "linear": linear}
-    return Model("join", forward, layers=layers, dims={"nO": nO}, attrs=attrs)
+    return Model("join", forward, **layers, dims={"nO": nO}, attrs=attrs)
 
 
 def init_join(model: Model, widths: Sequence[int], table_rows: int = 0) -> None:
@@ -45,7 +35,7 @@ def init_join(model: Model, widths: Sequence[int], table_rows: int = 0) -> None:
         init_bag(model.layers[-1], table_rows)
 
 
-def _project(dense: Model, source: Source, is_train: bool) -> tuple[Array, Callable]:
+def _project(dense: Model, source: Rows, is_train: bool) -> tuple[Array, Callable]:
     vectors, rows, repeat = source
     if repeat is None and rows is not None and len(rows) > len(vectors.data):
         rows, repeat = None, rows

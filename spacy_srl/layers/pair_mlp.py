@@ -8,33 +8,41 @@ from thinc.api import Model
 from ..batch.pairs import Pairs
 from ..kernels.arrays import N_DISTANCES, Array, distance_bucket
 from ..kernels.functions import gather, sum_rows, to_device_of
-from ..kernels.vectors import Vectors
-from .dense import Dense, init_dense
-from .join import Join, Source, init_join
-from .pair_sum import pair_sources
+from ..kernels.vectors import Rows, Vectors
+from .classes import ClassOutput
+from .dense import init_dense
+from .join import Join, init_join
+from .naming import children
+from .pair_sum import PairScores
 
 _PATH_ROWS = 2003
 
 
-def PairMLP(width: int, path: bool = False, sense: bool = False, rivals: bool = False) -> Model:
-    """A hidden layer over predicate, candidate, distance and the path's relations.
+def PairMLP(
+    width: int, *, path: bool = False, sense: bool = False, other_candidates: bool = False
+) -> Model[Pairs, PairScores]:
+    """Build a pair scorer with a hidden layer over predicate, candidate, distance and relations.
 
     path, sense: also read those vectors of the enclosing PairSum.
-    rivals: add a layer that sees the predicate's other candidates, each weighted by the
-        identifier's probability, so that one role is seldom given twice.
+    other_candidates: add a layer that sees the predicate's other candidates, each weighted by
+        the identifier's probability, so that one role is seldom given twice.
     """
     names = ["candidate", "predicate", *["path"] * path, *["sense"] * sense]
-    layers = [Join(width, len(names), features=True), Dense(), *[Join(width, 2)] * rivals]
-    return Model("pair_mlp", forward, init=init, layers=layers, attrs={"sources": names})
+    layers = children(
+        hidden=Join(width, len(names), features=True),
+        output=ClassOutput(),
+        others=Join(width, 2) if other_candidates else None,
+    )
+    return Model("pair_mlp", forward, init=init, **layers, attrs={"sources": names})
 
 
 def init(model: Model, X: Pairs, Y: Array) -> None:
-    hidden, output, *rivals = model.layers
-    sources, width = pair_sources(X), hidden.get_dim("nO")
+    hidden, output, *others = model.layers
+    sources, width = X.inputs, hidden.get_dim("nO")
     widths = [sources[name].vectors.width for name in model.attrs["sources"]]
     init_join(hidden, widths, pair_feature_rows(X))
     init_dense(output, width, Y.shape[1], scale=0.3)
-    for layer in rivals:
+    for layer in others:
         init_join(layer, [width, width])
 
 
@@ -49,11 +57,11 @@ def pair_features(pairs: Pairs) -> np.ndarray:
     return np.stack([path, distance, _PATH_ROWS + N_DISTANCES + pairs.paths.step[pairs.rows]])
 
 
-def _with_rivals(layer: Model, pairs: Pairs, X: Array, is_train: bool) -> tuple[Array, Callable]:
+def _with_others(layer: Model, pairs: Pairs, X: Array, is_train: bool) -> tuple[Array, Callable]:
     weights = to_device_of(X, pairs.identified.astype(X.dtype)[:, None])
     own = Vectors(X)
     pooled = Vectors(sum_rows(X * weights, pairs.predicate, len(pairs.batch.predicates)))
-    sources = Source(own), Source(pooled, repeat=pairs.predicate)
+    sources = Rows(own), Rows(pooled, repeat=pairs.predicate)
     Y, backprop_layer = layer((sources, None), is_train)
 
     def backprop(dY: Array) -> Array:
@@ -63,18 +71,16 @@ def _with_rivals(layer: Model, pairs: Pairs, X: Array, is_train: bool) -> tuple[
     return X + Y, backprop
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
-    hidden, output, *rivals = model.layers
-    available = pair_sources(pairs)
-    sources = [available[name] for name in model.attrs["sources"]]
+def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+    hidden, output, *others = model.layers
+    sources = [pairs.inputs[name] for name in model.attrs["sources"]]
     X, backprop_hidden = hidden((sources, pair_features(pairs)), is_train)
-    if rivals:
-        X, backprop_rivals = _with_rivals(rivals[0], pairs, X, is_train)
-    pairs.hidden.append(X)
+    if others:
+        X, backprop_others = _with_others(others[0], pairs, X, is_train)
     scores, backprop_output = output(X, is_train)
 
     def backprop(dY: Array) -> None:
         dX = backprop_output(dY)
-        backprop_hidden(backprop_rivals(dX) if rivals else dX)
+        backprop_hidden(backprop_others(dX) if others else dX)
 
-    return scores, backprop
+    return PairScores(scores, (X,)), backprop

@@ -1,74 +1,94 @@
 """A sum of pair scorers, over path and sense vectors that they share.
 
-A pair scorer is a `Model[Pairs, (pairs, classes)]`. It is initialized with sample pairs as `X`
-and an array of that shape as `Y`. Its backward pass adds to the gradients of what it has read.
+A pair scorer is a `Model[Pairs, PairScores]`. It is initialized with sample pairs as `X` and a
+(pairs, classes) array as `Y`. Its backward pass takes the gradient of the scores, and adds to the
+gradients of the vectors that it has read.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from thinc.api import Model
 
 from ..batch.pairs import Pairs
 from ..kernels.arrays import Array
-from ..kernels.vectors import Vectors
-from .join import Source
+from ..kernels.vectors import Rows, Vectors
+from .naming import children
+
+_SHARED = ("path", "sense")
+
+
+class PairScores(NamedTuple):
+    """What a pair scorer returns.
+
+    scores: (pairs, classes).
+    hidden: its (pairs, width) hidden layers, which a reranker reads.
+    paths: each pair's path vector, if it has a path LSTM.
+    """
+
+    scores: Array
+    hidden: tuple[Array, ...] = ()
+    paths: Rows | None = None
 
 
 def PairSum(
+    *,
     mlp: Model | None = None,
     tensor: Model | None = None,
     sparse: Model | None = None,
+    described: Model | None = None,
     path: Model | None = None,
     sense: Model | None = None,
-) -> Model:
+) -> Model[Pairs, PairScores]:
+    """Build a pair scorer that adds up the scores of several others.
+
+    mlp, tensor, sparse, described: the parts to add up. Each may be any pair scorer.
+    path: Pairs -> (paths, width) vectors, which the parts read as their input "path".
+    sense: Pairs -> (predicates, width) vectors, which they read as "sense".
     """
-    mlp, tensor, sparse: the parts to add up. Each may be any pair scorer.
-    path: Pairs -> (paths, width), left in `pairs.path_vectors` for the parts.
-    sense: Pairs -> (predicates, width), left in `pairs.sense_vectors`.
-    """
-    parts = [part for part in (mlp, tensor, sparse) if part is not None]
-    shared = {"path_vectors": path, "sense_vectors": sense}
-    given = {name: layer for name, layer in shared.items() if layer is not None}
-    return Model("pair_sum", forward, init=init, layers=[*parts, *given.values()], refs={**given})
+    layers = children(
+        mlp=mlp, tensor=tensor, sparse=sparse, described=described, path=path, sense=sense
+    )
+    return Model("pair_sum", forward, init=init, **layers)
 
 
 def _parts(model: Model) -> list[Model]:
-    return model.layers[: len(model.layers) - len(model.ref_names)]
+    return [model.get_ref(name) for name in model.ref_names if name not in _SHARED]
+
+
+def _with_shared(model: Model, pairs: Pairs, is_train: bool) -> tuple[Pairs, Callable[[], None]]:
+    """Return the pairs with path and sense vectors, and those vectors' backward pass."""
+    inputs, callbacks = {}, {}
+    for name in filter(model.has_ref, _SHARED):
+        data, callbacks[name] = model.get_ref(name)(pairs, is_train)
+        rows, repeat = (pairs.rows, None) if name == "path" else (None, pairs.predicate)
+        inputs[name] = Rows(Vectors(data), rows, repeat)
+
+    def backprop() -> None:
+        for name, callback in callbacks.items():
+            callback(inputs[name].vectors.gradient)
+
+    return pairs.with_inputs(inputs), backprop
 
 
 def init(model: Model, X: Pairs, Y: Array) -> None:
-    for name in model.ref_names:
-        setattr(X, name, Vectors(model.get_ref(name).initialize(X=X).predict(X)))
+    for name in filter(model.has_ref, _SHARED):
+        model.get_ref(name).initialize(X=X)
+    pairs, _ = _with_shared(model, X, False)
     for part in _parts(model):
-        part.initialize(X=X, Y=Y)
+        part.initialize(X=pairs, Y=Y)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
-    shared = []
-    for name in model.ref_names:
-        data, callback = model.get_ref(name)(pairs, is_train)
-        setattr(pairs, name, Vectors(data))
-        shared.append((getattr(pairs, name), callback))
-    scores, callbacks = zip(*[part(pairs, is_train) for part in _parts(model)])
+def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+    pairs, backprop_shared = _with_shared(model, pairs, is_train)
+    outputs, callbacks = zip(*[part(pairs, is_train) for part in _parts(model)])
+    scores = sum((output.scores for output in outputs[1:]), outputs[0].scores)
+    hidden = tuple(layer for output in outputs for layer in output.hidden)
+    paths = next((output.paths for output in outputs if output.paths), pairs.inputs.get("path"))
 
     def backprop(dY: Array) -> None:
         for callback in callbacks:
             callback(dY)
-        for vectors, callback in shared:
-            callback(vectors.gradient)
+        backprop_shared()
 
-    return sum(scores[1:], scores[0]), backprop
-
-
-def pair_sources(pairs: Pairs) -> dict[str, Source]:
-    """The vectors that describe each pair. Path and sense are there if a PairSum made them."""
-    vectors = pairs.batch.vectors
-    sources = {
-        "candidate": Source(vectors, pairs.token),
-        "predicate": Source(vectors, pairs.batch.predicates.token, pairs.predicate),
-    }
-    if pairs.path_vectors is not None:
-        sources["path"] = Source(pairs.path_vectors, pairs.rows)
-    if pairs.sense_vectors is not None:
-        sources["sense"] = Source(pairs.sense_vectors, repeat=pairs.predicate)
-    return sources
+    return PairScores(scores, hidden, paths), backprop

@@ -8,7 +8,10 @@ from ..batch.pairs import Pairs
 from ..kernels.arrays import Array
 from ..kernels.cell import by_gate, step, step_back
 from ..kernels.functions import add_rows, gather, to_device_of, zeros
-from .join import Join, Source, init_join
+from ..kernels.products import multiply, project
+from ..kernels.vectors import Rows
+from .join import Join, init_join
+from .naming import children
 
 
 def PathLSTM(width: int) -> Model[Pairs, Array]:
@@ -18,7 +21,12 @@ def PathLSTM(width: int) -> Model[Pairs, Array]:
     """
     inputs = Join(3 * width, 1, features=True, linear=True)
     return Model(
-        "path_lstm", forward, init=init, layers=[inputs], dims={"nO": width}, params={"W": None}
+        "path_lstm",
+        forward,
+        init=init,
+        **children(inputs=inputs),
+        dims={"nO": width},
+        params={"W": None},
     )
 
 
@@ -32,7 +40,7 @@ def init(model: Model, X: Pairs, Y: None = None) -> None:
 
 def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
     paths, W = pairs.paths, model.get_param("W")
-    source = Source(pairs.batch.vectors, paths.token)
+    source = Rows(pairs.batch.vectors, paths.token)
     Z, backprop_inputs = model.layers[0](([source], paths.step[None]), is_train)
     # The last row stays zero: the state before the first step.
     H, C = (zeros(W, len(paths) + 1, len(W)) for _ in range(2))
@@ -40,7 +48,7 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
     gates = by_gate(Z)
     for level in levels:
         if level.start:
-            Z[level] += gather(H, parent[level]) @ W
+            Z[level] += project(gather(H, parent[level]), W)
         H[level], C[level] = step(gates[:, level], gather(C, parent[level]))
 
     def backprop(dY: Array) -> None:
@@ -50,8 +58,8 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
             dZ[level], dc = step_back(gates[:, level], C[level], dH[level], dC[level])
             if level.start:
                 add_rows(dC, parent[level], dc)
-                add_rows(dH, parent[level], dZ[level] @ W.T)
-        model.inc_grad("W", gather(H, parent).T @ dZ)
+                add_rows(dH, parent[level], multiply(dZ[level], W.T))
+        model.inc_grad("W", multiply(gather(H, parent).T, dZ))
         backprop_inputs(dZ)
 
     return H[:-1], backprop

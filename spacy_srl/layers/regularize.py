@@ -5,7 +5,7 @@ from collections.abc import Callable
 from thinc.api import Model
 
 from ..kernels.arrays import Array
-from ..kernels.functions import row_dots
+from ..kernels.products import row_dots
 
 
 def dropout(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable[[Array], Array]]:

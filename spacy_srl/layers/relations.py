@@ -5,26 +5,32 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import Model
 
-from ..batch.batch import Batch
+from ..batch.batch import EncodedBatch
 from ..kernels.arrays import N_DISTANCES, Array, distance_bucket
+from ..kernels.vectors import Rows
 from .dense import Dense, init_dense
-from .join import Join, Source, init_join
+from .join import Join, init_join
+from .naming import children
 
 
-def Relations(width: int) -> Model[tuple[Batch, np.ndarray], Array]:
+def Relations(width: int) -> Model[tuple[EncodedBatch, np.ndarray], Array]:
     """(Batch, heads) -> (rows, relations)."""
-    return Model("relations", forward, init=init, layers=[Join(width, 2, features=True), Dense()])
+    layers = children(hidden=Join(width, 2, features=True), output=Dense())
+    return Model("relations", forward, init=init, **layers)
 
 
-def init(model: Model, X: Batch, Y: None = None) -> None:
+def init(model: Model, X: tuple[EncodedBatch, np.ndarray], Y: None = None) -> None:
+    batch, _ = X
     hidden, output = model.layers
-    init_join(hidden, [X.vectors.width] * 2, N_DISTANCES)
-    init_dense(output, hidden.get_dim("nO"), len(X.inventory.labels["DEP"]))
+    init_join(hidden, [batch.vectors.width] * 2, N_DISTANCES)
+    init_dense(output, hidden.get_dim("nO"), len(batch.inventory.labels["DEP"]))
 
 
-def forward(model: Model, X: tuple[Batch, np.ndarray], is_train: bool) -> tuple[Array, Callable]:
+def forward(
+    model: Model, X: tuple[EncodedBatch, np.ndarray], is_train: bool
+) -> tuple[Array, Callable]:
     batch, heads = X
-    sources = Source(batch.vectors), Source(batch.vectors, repeat=heads)
+    sources = Rows(batch.vectors), Rows(batch.vectors, repeat=heads)
     distance = distance_bucket(heads - np.arange(len(heads)))
     hidden, backprop_hidden = model.layers[0]((sources, distance[None]), is_train)
     scores, backprop_output = model.layers[1](hidden, is_train)

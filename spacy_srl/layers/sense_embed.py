@@ -7,20 +7,30 @@ from thinc.api import Model
 
 from ..batch.pairs import Pairs
 from ..kernels.arrays import Array, distinct
-from .bag import Bag, init_bag
+from .bag import Bag
+from .dense import Dense
+from .naming import children
+from .roleset_embed import Rolesets, embed_rolesets, init_rolesets
 
 
-def SenseEmbed(width: int, rows: int) -> Model[Pairs, Array]:
-    """Pairs -> (predicates, width): the roleset, embedded together with its roles."""
-    return Model("sense_embed", forward, init=init, layers=[Bag(width)], dims={"rows": rows})
+def SenseEmbed(width: int, rows: int, *, descriptions: bool = False) -> Model[Pairs, Array]:
+    """Build a layer that embeds each predicate's roleset and its roles, as (predicates, width).
+
+    rows: the size of the table that they are hashed into.
+    descriptions: also read the vector of the roleset's description.
+    """
+    layers = children(
+        table=Bag(width), described=Dense(width, bias=False) if descriptions else None
+    )
+    return Model("sense_embed", forward, init=init, dims={"rows": rows}, **layers)
 
 
 def init(model: Model, X: Pairs, Y: None = None) -> None:
-    init_bag(model.layers[0], model.get_dim("rows"))
+    init_rolesets(model, X.batch.inventory, scale=0.1, described_scale=0.5)
 
 
 def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
-    batch = pairs.batch
-    rolesets, roleset = distinct(batch.predicates.roleset.tolist())
-    features = np.array(list(map(batch.inventory.lexicon.features, rolesets)))
-    return model.layers[0](features.T[:, roleset], is_train)
+    inventory, names = pairs.batch.inventory, pairs.batch.predicates.roleset.tolist()
+    rolesets, roleset = distinct(names)
+    features = np.array(list(map(inventory.lexicon.features, rolesets)))
+    return embed_rolesets(model, Rolesets(inventory, names, features.T[:, roleset]), is_train)

@@ -12,6 +12,8 @@ from ..batch.pairs import Pairs
 from ..features.keys import key, slots, token_values
 from ..kernels.arrays import Array, changes, ragged, runs
 from ..kernels.functions import add_rows, gather, sum_rows, zeros
+from ..kernels.products import multiply, project
+from .classes import ADD_CLASS, add_output
 from .regularize import dropout, normalize
 
 
@@ -42,7 +44,7 @@ def StructureScorer(
         init=init,
         dims={"rows": rows},
         params={"W": None, "w": None},
-        attrs=attrs | {"dropout_rate": 0.0},
+        attrs=attrs | {"dropout_rate": 0.0, ADD_CLASS: add_output},
     )
 
 
@@ -101,7 +103,7 @@ def forward(model: Model, X: Structures, is_train: bool) -> tuple[Array, Callabl
     ids = slots(keys, len(w))
     scores = sum_rows(gather(w, ids), owner, size)
     if H is not None:
-        by_role = H @ model.get_param("W")
+        by_role = project(H, model.get_param("W"))
         cells = X.pair * by_role.shape[1] + X.role
         add_rows(scores, X.structure, gather(by_role.ravel(), cells))
 
@@ -109,6 +111,6 @@ def forward(model: Model, X: Structures, is_train: bool) -> tuple[Array, Callabl
         model.inc_grad("w", sum_rows(gather(dY, owner), ids, len(w)))
         if H is not None:
             d_cells = sum_rows(gather(dY, X.structure), cells, by_role.size)
-            model.inc_grad("W", H.T @ d_cells.reshape(by_role.shape))
+            model.inc_grad("W", multiply(H.T, d_cells.reshape(by_role.shape)))
 
     return scores, backprop

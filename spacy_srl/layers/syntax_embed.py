@@ -11,6 +11,7 @@ from ..features.keys import key, slots, token_values
 from ..kernels.arrays import Array, distance_bucket
 from ..kernels.functions import gather, sum_rows
 from .bag import Bag, init_bag
+from .naming import children
 
 
 def SyntaxEmbed(
@@ -25,7 +26,7 @@ def SyntaxEmbed(
         "syntax_embed",
         forward,
         init=init,
-        layers=[words, Bag(words.get_dim("nO"))],
+        **children(words=words, table=Bag(words.get_dim("nO"))),
         dims={"nO": words.get_dim("nO"), "rows": rows},
         attrs={"lemma_dropout": lemma_dropout},
     )

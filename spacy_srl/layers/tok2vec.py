@@ -9,6 +9,7 @@ from thinc.api import Model
 from ..batch.batch import Batch
 from ..kernels.arrays import Array, offsets
 from ..kernels.functions import gather, sum_rows
+from .naming import children
 
 
 def Tok2VecEncoder(tok2vec: Model) -> Model[Batch, Array]:
@@ -17,8 +18,7 @@ def Tok2VecEncoder(tok2vec: Model) -> Model[Batch, Array]:
         "tok2vec_encoder",
         forward,
         init=init,
-        layers=[tok2vec],
-        refs={"tok2vec": tok2vec},
+        **children(tok2vec=tok2vec),
         attrs={"reads_docs": True},
     )
 

@@ -6,24 +6,26 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..batch.batch import Batch
+from ..batch.batch import EncodedBatch
 from ..kernels.arrays import Array
+from ..kernels.vectors import Rows
 from ..vocabulary.lexicon import N_WORD_CLASSES
 from .dense import Dense, init_dense
-from .join import Join, Source, init_join
+from .join import Join, init_join
+from .naming import children
 
 
-def TokenScorer(width: int, classes: bool = False) -> Model[Batch, Array]:
+def TokenScorer(width: int, classes: bool = False) -> Model[EncodedBatch, Array]:
     """Batch -> (rows, 1), through one hidden layer.
 
     classes: also read the token's tag, together with the parts of speech that the frame files
         give its word.
     """
-    layers = [Join(width, 1, features=classes), Dense(1)]
-    return Model("token_scorer", forward, init=init, layers=layers, attrs={"classes": classes})
+    layers = children(hidden=Join(width, 1, features=classes), output=Dense(1))
+    return Model("token_scorer", forward, init=init, **layers, attrs={"classes": classes})
 
 
-def init(model: Model, X: Batch, Y: Any = None) -> None:
+def init(model: Model, X: EncodedBatch, Y: Any = None) -> None:
     hidden, output = model.layers
     rows = N_WORD_CLASSES * len(X.inventory.labels["POS"]) if model.attrs["classes"] else 0
     init_join(hidden, [X.vectors.width], rows)
@@ -32,14 +34,14 @@ def init(model: Model, X: Batch, Y: Any = None) -> None:
     output.get_param("b").fill(-1.5)
 
 
-def _classes(batch: Batch) -> np.ndarray:
+def _classes(batch: EncodedBatch) -> np.ndarray:
     features, word = batch.words
     tags = batch.inventory.labels["POS"].numbers(batch.columns["POS"])
     return (tags * N_WORD_CLASSES + features[-1, word])[None]
 
 
-def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+def forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
     classes = _classes(batch) if model.attrs["classes"] else None
-    hidden, backprop_hidden = model.layers[0](([Source(batch.vectors)], classes), is_train)
+    hidden, backprop_hidden = model.layers[0](([Rows(batch.vectors)], classes), is_train)
     scores, backprop_output = model.layers[1](hidden, is_train)
     return scores, lambda dY: backprop_hidden(backprop_output(dY))

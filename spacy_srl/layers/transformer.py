@@ -11,11 +11,12 @@ from ..kernels.arrays import Array, offsets, ragged
 from ..kernels.functions import gather, sum_rows, to_device_of
 from ..vocabulary.words import plain
 from .dense import Dense, init_dense
+from .naming import children
 from .regularize import dropout, normalize
 
 # A word keeps its first pieces, so that a URL does not fill a sequence.
 _MAX_WORD_PIECES = 8
-_SHORTEST_ROW = 96
+_SHORTEST_ROW = 64
 
 
 def _backend() -> Any:
@@ -23,30 +24,47 @@ def _backend() -> Any:
         from . import transformer_shim
     except ImportError as error:
         raise ValueError(
-            f"A transformer encoder needs spacy_srl's `transformers` extra ({error})."
+            f"This model needs torch, transformers and peft ({error}). Install spacy_srl with "
+            "its `transformers` extra."
         ) from None
     return transformer_shim
 
 
-def TransformerEncoder(name: str, width: int, rate_factor: float) -> Model[Batch, Array]:
-    """Batch -> (rows, width): the mean of each word's pieces, projected. One pass a sentence.
+def TransformerEncoder(
+    name: str,
+    width: int,
+    rate_factor: float,
+    *,
+    adapter_rank: int = 0,
+    checksum: str | None = None,
+    precision: str = "auto",
+) -> Model[Batch, Array]:
+    """Build an encoder that gives (rows, width) vectors: the mean of each word's pieces, projected.
 
-    name: a BERT-like model on the Hugging Face hub, or its folder. Only `initialize` reads it.
+    It reads a sentence once, however many predicates that has.
+
+    name: a BERT-like model on the Hugging Face hub, or its folder. A saved pipeline has a copy.
     rate_factor: the transformer's learning rate, as a share of the optimizer's.
+    adapter_rank: train LoRA adapters (Hu et al. 2022) of this rank on all linear layers, and not
+        the transformer's own weights. 0 trains those.
+    checksum: refuse a pretrained model whose `weights_checksum` is another.
+    precision: of the products in prediction: "float32", "bfloat16" or, on a CPU, "int8". "auto"
+        takes bfloat16 where the hardware has it, and else float32.
     """
-    return Model(
-        "transformer_encoder",
-        forward,
-        init=lambda model, X, Y: _init(model, name),
-        layers=[Dense(width)],
-        shims=[_backend().EncoderShim(rate_factor)],
-        attrs={"dropout_rate": 0.0},
+    shim = _backend().EncoderShim(
+        name,
+        rate_factor=rate_factor,
+        adapter_rank=adapter_rank,
+        checksum=checksum,
+        precision=precision,
     )
+    attrs, layers = {"dropout_rate": 0.0}, children(output=Dense(width))
+    return Model("transformer_encoder", forward, init=init, shims=[shim], attrs=attrs, **layers)
 
 
-def _init(model: Model, name: str) -> None:
+def init(model: Model, X: Batch, Y: None = None) -> None:
     shim: Any = model.shims[0]
-    shim.load_pretrained(name)
+    shim.start()
     init_dense(model.layers[0], shim.width)
 
 
@@ -58,14 +76,16 @@ def _word_pieces(tokenizer: Any, words: Sequence[str]) -> tuple[np.ndarray, np.n
 
 
 def _pack(sizes: np.ndarray, width: int) -> tuple[np.ndarray, int]:
-    """Each sequence's first slot in rows of `width`, and the number of rows."""
-    first, used = [], 0
-    for size in sizes.tolist():
-        if used % width + size > width:
-            used += -used % width
-        first.append(used)
-        used += size
-    return np.array(first), -(-used // width)
+    """Return each sequence's first slot in rows of `width`, and the number of rows.
+
+    The longest goes first, each into the first row that has room.
+    """
+    first, used = np.zeros_like(sizes), np.zeros_like(sizes)
+    for i in (-sizes).argsort(kind="stable").tolist():
+        row = (used + sizes[i] <= width).argmax()
+        first[i] = row * width + used[row]
+        used[row] += sizes[i]
+    return first, int(np.count_nonzero(used))
 
 
 def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
@@ -81,9 +101,11 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable
     sentence, rank = ragged(0, sizes)
     sequence = offsets(parts)[sentence] + rank * parts[sentence] // sizes[sentence]
     sizes = np.bincount(sequence) + 2
-    # Sequences share rows instead of being padded; a mask keeps them apart.
-    width = max(_SHORTEST_ROW, int(sizes.max()))
-    first, n_rows = _pack(sizes, width)
+    width = int(sizes.max())
+    first, n_rows = np.arange(len(sizes)) * width, len(sizes)
+    if shim.packs:  # sequences share rows instead of being padded; a mask keeps them apart
+        width = max(width, min(_SHORTEST_ROW, int(sizes.sum())))
+        first, n_rows = _pack(sizes, width)
     owner, slots = ragged(first, sizes)
     ids, positions, segments = grid = np.zeros((3, n_rows * width), dtype=np.int64)
     positions[slots], segments[slots] = slots - first[owner], owner + 1
@@ -106,11 +128,11 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable
 
 
 def make_word_vectors(name: str) -> Callable[[Sequence[str]], np.ndarray]:
-    """Words -> the mean input embedding of their pieces, in lower case and capitalized."""
+    """Make a function that gives words the mean of a transformer's embeddings of their pieces."""
 
     def word_vectors(words: Sequence[str]) -> np.ndarray:
-        shim = _backend().EncoderShim(0.0)
-        shim.load_pretrained(name)
+        shim = _backend().EncoderShim(name)
+        shim.start()
         embeddings = shim.input_embeddings()
         total = np.zeros((len(words), embeddings.shape[1]), dtype=np.float32)
         for variant in (words, [word.capitalize() for word in words]):

@@ -4,37 +4,39 @@ from collections.abc import Callable
 
 from thinc.api import Model
 
-from ..batch.batch import Batch
+from ..batch.batch import EncodedBatch
 from ..kernels.arrays import Array
 from ..kernels.functions import gather, sum_rows
+from ..kernels.vectors import Rows
 from .dense import Dense, init_dense
-from .join import Join, Source, init_join
+from .join import Join, init_join
+from .naming import children
 
 
-def TreeMixer(width: int) -> Model[Batch, Array]:
+def TreeMixer(width: int) -> Model[EncodedBatch, Array]:
     """Batch -> x + W [message from the head; sum of messages from the children].
 
     Each message is a hidden layer over the sender's vector and the arc's relation and side.
     """
-    layers = [Join(width, 1, features=True), Join(width, 1, features=True), Dense()]
-    return Model("tree_mixer", forward, init=init, layers=layers)
+    down, up = Join(width, 1, features=True), Join(width, 1, features=True)
+    return Model("tree_mixer", forward, init=init, **children(down=down, up=up, output=Dense()))
 
 
-def init(model: Model, X: Batch, Y: None = None) -> None:
+def init(model: Model, X: EncodedBatch, Y: None = None) -> None:
     down, up, output = model.layers
     for message in (down, up):
         init_join(message, [X.vectors.width], 2 * len(X.inventory.labels["DEP"]))
     init_dense(output, 2 * up.get_dim("nO"), X.vectors.width, scale=0.3)
 
 
-def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+def forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
     down, up, output = model.layers
     vectors, tree, size, width = batch.vectors, batch.tree, len(batch), up.get_dim("nO")
     arcs = (2 * batch.relations + (tree.heads > tree.tokens))[None]
     # A root sends to a spare row.
     receivers = tree.heads + (size - tree.heads) * tree.is_root
-    from_head, backprop_down = down(([Source(vectors, repeat=tree.heads)], arcs), is_train)
-    to_head, backprop_up = up(([Source(vectors)], arcs), is_train)
+    from_head, backprop_down = down(([Rows(vectors, repeat=tree.heads)], arcs), is_train)
+    to_head, backprop_up = up(([Rows(vectors)], arcs), is_train)
     from_children = sum_rows(to_head, receivers, size + 1)[:size]
     Y, backprop_output = output(model.ops.xp.hstack([from_head, from_children]), is_train)
     Y += vectors.data

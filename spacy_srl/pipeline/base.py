@@ -1,7 +1,8 @@
-"""What the components share: training, streaming and storing a model of stages."""
+"""What the components share: streaming, training and storing a model of stages."""
 
 import multiprocessing
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, tee
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples
 from spacy.util import minibatch
 from spacy.vocab import Vocab
@@ -19,67 +20,84 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..batch.batch import Batch
 from ..batch.collect import collect
-from ..batch.documents import read_docs, read_gold
+from ..batch.documents import read_batch, read_gold
 from ..frames.records import PARTICLE_ROLES, get_propositions, set_records
+from ..layers.classes import add_class
+from ..layers.corpus_features import needs_corpus
 from ..layers.embed import set_word_vectors
-from ..layers.study import studies
+from ..pretrained.catalogue import DEFAULT_SIZE
+from ..stages import learning
 from ..stages.base import Losses
-from ..stages.sequence import CHUNK_WORDS, Stages
+from ..stages.prediction import CHUNK_WORDS
+from ..stages.stages import Stages
 from ..vocabulary.inventory import Inventory
-from . import weights
-from .factories import BUNDLED
+from .trained import Origin, TrainedModel
 
 # Docs are gathered up to this many chunks, so that sentences of like length can be sorted together.
 _CHUNKS_AT_ONCE = {"cpu": 12, "gpu": 3}
 
+WordVectors = Callable[[Sequence[str]], np.ndarray]
+
 
 class StagePipe(TrainablePipe):
-    """Writes `doc._.srl_frames`. A subclass says how, in `predict`."""
+    """The base of the components that write `doc._.srl_frames`. A subclass adds `predict`."""
 
     model: Stages
 
-    def __init__(self, vocab: Vocab, model: Model, name: str, scorer: Callable | None) -> None:
-        if not isinstance(model, Stages):
-            raise ValueError(f"The model of {name!r} must be built by spacy_srl.Stages.v1.")
-        self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model | Mapping[str, Any],
+        name: str,
+        *,
+        scorer: Callable | None,
+        size: str = DEFAULT_SIZE,
+    ) -> None:
+        self.vocab, self.name, self.scorer = vocab, name, scorer
         self.cfg: dict[str, Any] = {}
-        self._inventory: Inventory | None = None
+        self.trained = TrainedModel(model, lang=vocab.lang, size=size)
+        self.model = self.trained.stages
+        self._has_gradient = False
 
     @property
     def inventory(self) -> Inventory:
-        """What the trained model knows. The first use loads the bundled weights, if they apply."""
-        if self._inventory is None:
-            if not self.model.is_bundled:
-                raise ValueError(
-                    f"The component {self.name!r} has no weights. Train it with `spacy train` or "
-                    "`nlp.initialize`, or load a trained pipeline."
-                )
-            self.from_disk(BUNDLED)
-        assert self._inventory is not None
-        return self._inventory
+        """What the trained model knows besides its weights."""
+        return self.trained.inventory
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The roles that the model can give."""
-        if self._inventory is None:  # spaCy asks before it loads a pipeline's own weights
-            return tuple(srsly.read_json(BUNDLED / "labels.json") if self.model.is_bundled else ())
-        names = self.inventory.labels["role"].names[1:]
-        return tuple(name for name in names if name not in PARTICLE_ROLES)
+        return tuple(name for name in self.trained.roles if name not in PARTICLE_ROLES)
 
     @property
     def label_data(self) -> None:
         return None
 
+    def add_label(self, label: str) -> int:
+        """Add a role to a trained model, for further training to teach. Returns 1 if it is new."""
+        if not isinstance(label, str) or not label.strip():
+            raise ValueError(f"A role is a name such as 'ARG0', not {label!r}.")
+        if label in self.inventory.labels["role"].index:
+            return 0
+        self.inventory.add_role(label)
+        for stage in self.model.labeler, self.model.reranker:
+            if stage is not None:
+                add_class(stage)
+        self.trained.origin = Origin.USER
+        return 1
+
     def read(self, docs: Sequence[Doc]) -> Batch:
-        """The Docs as the stages' input."""
+        """Return the Docs as the stages' input."""
+        if any(isinstance(doc, Span) for doc in docs):
+            raise TypeError(f"{self.name!r} labels a whole Doc, not a Span. Use span.as_doc().")
         lang = self.inventory.lang
-        if docs[0].lang_ not in (lang, "") and lang:
+        if other := lang and {doc.lang_ for doc in docs} - {lang, ""}:
             raise ValueError(
                 f"The weights of {self.name!r} are for the language {lang!r}, and this pipeline's "
-                f"is {docs[0].lang_!r}. Use spacy.blank({lang!r}), or train a model for your "
+                f"is {min(other)!r}. Use spacy.blank({lang!r}), or train a model for your "
                 "language (docs/own-data.md)."
             )
-        return read_docs(docs, self.inventory, syntax=self.model.reads_syntax)
+        return read_batch(docs, self.inventory, syntax=self.model.reads_syntax)
 
     def set_annotations(self, docs: Iterable[Doc], frames: Any) -> None:
         for doc, records in zip(docs, frames):
@@ -108,6 +126,7 @@ class StagePipe(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
+        """Learn from the examples. Those that were never annotated for SRL teach nothing."""
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
@@ -115,54 +134,86 @@ class StagePipe(TrainablePipe):
         if not examples or not len(batch := self.read([eg.predicted for eg in examples])):
             return losses
         set_dropout_rate(self.model, drop)
-        parts = self.learn(batch, read_gold(examples, self.inventory))
-        losses[self.name] += float(sum(parts.values()))
+        if parts := self.learn(batch, read_gold(examples, self.inventory)):
+            losses[self.name] += float(sum(parts.values()))
+            self.trained.origin, self._has_gradient = Origin.USER, True
         if sgd not in (None, False):
             self.finish_update(sgd)
         return losses
 
     def learn(self, batch: Batch, gold: Batch) -> Losses:
-        return self.model.learn(batch, gold)
+        """Add the gradients for a batch to the model, and return its losses."""
+        return learning.learn(self.model, batch, gold)
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        """Change the weights, unless nothing was learned: momentum and decay would move them."""
+        if self._has_gradient:
+            self.model.finish_update(sgd)
+        self._has_gradient = False
 
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        rolesets: str | None = None,
-        max_words: int = 50000,
-        word_vectors: Callable[[Sequence[str]], np.ndarray] | None = None,
-        keep_weights: bool = False,
+        keep_weights: bool | None = None,
         local_weights: str | None = None,
+        rolesets: str | None = None,
+        descriptions: str | None = None,
+        max_words: int = 50000,
+        word_vectors: WordVectors | None = None,
     ) -> None:
-        """Start from random weights, with the labels of the examples.
+        """Make the component ready to train on the examples. An error leaves it as it was.
 
-        rolesets: the `rolesets.json` of `spacy srl prepare`, for words that training never shows.
-        word_vectors: words -> (words, any width) vectors, to start the vocabulary's from.
-        keep_weights: go on from the bundled weights instead. They are also kept if no example has
-            frames, as when the pipeline is initialized for another component.
+        keep_weights: go on from the present weights, and add the examples' new roles. False asks
+            for a new model with random weights. By default, weights that were trained or loaded
+            are kept, and the untouched bundled ones only if no example has frames.
         local_weights: the folder of a trained component that has this model but for the reranker.
             Only the reranker then starts anew.
+
+        The other options are for a new model: see `start`.
         """
         if local_weights is not None:
-            file = Path(local_weights) / weights.FILE_NAME
-            self._inventory = weights.load(self.model.without_reranker(), _read(file), str(file))
-            if (reranker := self.model.layer("reranker")) is not None:
-                reranker.reset()
+            self.model = self.trained.from_disk(Path(local_weights), with_reranker=False)
+            if self.model.reranker is not None:
+                self.model.reranker.reset()
             return
         first, examples = tee(get_examples())
         sample = list(islice(filter(_has_arguments, first), 10))
         del first  # it would hold on to every example that the other has passed
-        if self.model.is_bundled and (keep_weights or not sample):
-            self.from_disk(BUNDLED)
+        if self._keeps_weights(keep_weights, is_annotated=bool(sample)):
+            frames = (p for eg in examples for p in get_propositions(eg.reference))
+            for role in sorted({arg.role for frame in frames for arg in frame.args}):
+                self.add_label(role)
             return
         if not sample:
             raise ValueError(
                 f"No training example for {self.name!r} has a frame with arguments. Read the "
                 "corpus with spacy_srl.Corpus.v1; `spacy srl convert` writes its files."
             )
-        golds = (read_gold(group, Inventory()) for group in minibatch(examples, 500))
-        self.start(golds, sample, rolesets=rolesets, max_words=max_words, word_vectors=word_vectors)
+        self.start(
+            (read_gold(group, Inventory()) for group in minibatch(examples, 500)),
+            sample,
+            rolesets=rolesets,
+            descriptions=descriptions,
+            max_words=max_words,
+            word_vectors=word_vectors,
+        )
+
+    def _keeps_weights(self, asked: bool | None, *, is_annotated: bool) -> bool:
+        if not self.trained.has_weights:
+            return False
+        if asked or not is_annotated:  # as when the pipeline is initialized for another component
+            return True
+        if asked is None and self.trained.origin in (Origin.NOWHERE, Origin.CATALOGUE):
+            warnings.warn(
+                f"{self.name!r} starts from random weights, not from the bundled ones. To go on "
+                f"from those, set `keep_weights = true` under [initialize.components.{self.name}] "
+                "or call `nlp.update` without `nlp.initialize`. `keep_weights = false` asks for a "
+                "new model without this warning.",
+                stacklevel=3,
+            )
+        return asked is None and self.trained.origin is Origin.USER
 
     def start(
         self,
@@ -170,53 +221,46 @@ class StagePipe(TrainablePipe):
         sample: Sequence[Example],
         *,
         rolesets: str | None = None,
+        descriptions: str | None = None,
         max_words: int = 50000,
-        word_vectors: Callable[[Sequence[str]], np.ndarray] | None = None,
+        word_vectors: WordVectors | None = None,
     ) -> None:
-        """`initialize`, with the labels of any gold batches."""
-        studied = list(golds) if studies(self.model) else []
-        self._inventory = inventory = collect(
-            ((gold, self.model.targets(gold, gold)) for gold in studied or golds),
+        """Start a new model, with the labels of the gold batches and the shapes of the sample.
+
+        rolesets: the `rolesets.json` of `spacy srl prepare`, for words that training never shows.
+        descriptions: the vectors of `spacy srl prepare-large`, for layers that read them.
+        max_words: the most words that get a vector of their own.
+        word_vectors: words -> (words, any width) vectors, to start the vocabulary's from.
+        """
+        corpus = list(golds) if needs_corpus(self.model) else []
+        inventory = collect(
+            ((gold, self.model.targets(gold, gold)) for gold in corpus or golds),
             lang=self.vocab.lang,
             rolesets=srsly.read_json(rolesets) if rolesets else {},
+            descriptions=srsly.read_msgpack(descriptions) if descriptions else None,
             max_words=max_words,
         )
-        if studied:
-            self.model.study([replace(gold, inventory=inventory) for gold in studied])
-        self.model.prepare(self.read([eg.predicted for eg in sample]), read_gold(sample, inventory))
-        if word_vectors is not None:
-            vectors = word_vectors(inventory.vocabulary.names[1:].tolist())
-            for node in self.model.walk():
-                if node.name == "word_embed" and node.attrs["vocabulary"]:
-                    set_word_vectors(node, vectors)
+        with self.trained.starting_anew(inventory):
+            if corpus:
+                learning.show_corpus(self.model, [replace(g, inventory=inventory) for g in corpus])
+            batch = self.read([eg.predicted for eg in sample])
+            learning.initialize(self.model, batch, read_gold(sample, inventory))
+            if word_vectors is not None:
+                set_word_vectors(self.model, word_vectors(inventory.vocabulary.names[1:].tolist()))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        if self._inventory is None and not self.model.is_bundled:
-            return b""
-        inventory = self.inventory
-        return weights.dump(self.model, inventory)
+        return self.trained.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "StagePipe":
-        return self._load(data, "these bytes")
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        (Path(path) / weights.FILE_NAME).write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "StagePipe":
-        file = Path(path) / weights.FILE_NAME
-        return self._load(_read(file), str(file))
-
-    def _load(self, data: bytes, origin: str) -> "StagePipe":
-        if data or self.model.is_bundled:  # an untrained component stores nothing
-            self._inventory = weights.load(self.model, data, origin)
+        self.model = self.trained.from_bytes(data)
         return self
 
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.trained.to_disk(Path(path))
 
-def _read(file: Path) -> bytes:
-    if not file.is_file():
-        raise ValueError(f"The SRL weights {file} are missing. Install or copy them again.")
-    return file.read_bytes()
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "StagePipe":
+        self.model = self.trained.from_disk(Path(path))
+        return self
 
 
 def _has_arguments(example: Example) -> bool:

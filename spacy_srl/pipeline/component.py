@@ -1,6 +1,6 @@
 """The components that start from the words: `srl` and `srl_predicates`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,12 +13,16 @@ from thinc.api import Model
 from ..batch.batch import Batch
 from ..batch.documents import read_gold, read_marks, write_frames
 from ..frames.records import KINDS, Records
-from ..stages.sequence import Options
+from ..pretrained.catalogue import DEFAULT_SIZE
+from ..stages.learning import embed_paths
+from ..stages.prediction import Options, label
 from .base import StagePipe
 
 
 class FrameFinder(StagePipe):
-    """
+    """A component that finds predicates, or takes the marked ones.
+
+    size: which of the catalogue's models to take, if `model` only overrides its settings.
     kinds: which detected predicates to report.
     predicates: "detect", or "given" for those that `mark_predicates` has named.
     threshold: frames and arguments with a lower score are left out.
@@ -27,15 +31,16 @@ class FrameFinder(StagePipe):
     def __init__(
         self,
         vocab: Vocab,
-        model: Model,
+        model: Model | Mapping[str, Any],
         name: str = "srl",
         *,
         kinds: Sequence[str] = KINDS,
         predicates: str = "detect",
         threshold: float = 0.0,
+        size: str = DEFAULT_SIZE,
         scorer: Callable | None = None,
     ) -> None:
-        super().__init__(vocab, model, name, scorer)
+        super().__init__(vocab, model, name, scorer=scorer, size=size)
         if unknown := sorted(set(kinds).difference(KINDS)):
             raise ValueError(f"Unknown predicate kinds {unknown}. Choose from {list(KINDS)}.")
         if predicates not in ("detect", "given"):
@@ -50,7 +55,7 @@ class FrameFinder(StagePipe):
             return batch
         if not options.detect:
             read_marks(batch)
-        return self.model.label(batch, options)
+        return label(self.model, batch, options)
 
     def predict(self, docs: Iterable[Doc]) -> list[Records]:
         docs = list(docs)
@@ -78,7 +83,7 @@ class PathEmbedder(StagePipe):
         for group in minibatch(docs, 100):
             gold = read_gold([Example(doc, doc) for doc in group], self.inventory)
             if len(gold.arguments):
-                parts.append(self.model.embed_paths(self.read(group), gold))
+                parts.append(embed_paths(self.model, self.read(group), gold))
         vectors = [found for found, _ in parts if len(found)]
         if not vectors:
             raise ValueError("The Docs have no arguments whose paths could be embedded.")
@@ -90,8 +95,8 @@ class SemanticRoleLabeler(FrameFinder, PathEmbedder):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        labeler, identifier = map(self.model.layer, ("labeler", "identifier"))
-        if labeler is None and self.model.layer("reranker") is not None:
+        labeler, identifier = self.model.labeler, self.model.identifier
+        if labeler is None and self.model.reranker is not None:
             raise ValueError(f"The reranker of {self.name!r} needs a `labeler` block before it.")
         if labeler is not None and not labeler.rejects and identifier is None:
             raise ValueError("A labeler with `rejects = false` needs an `identifier` block.")

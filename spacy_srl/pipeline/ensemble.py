@@ -69,7 +69,7 @@ class Ensemble(Pipe):
         found = []
         for member in self.members:
             components: list[Any] = srl_components(member)
-            labelers = [c for c in components if c.model.layer("labeler") is not None]
+            labelers = [c for c in components if c.model.labeler is not None]
             if not labelers or not labelers[0].model.reads_syntax:
                 raise ValueError("Each member needs a labeler that works on the Doc's parse.")
             found.append(labelers[0])
@@ -102,7 +102,7 @@ class Ensemble(Pipe):
             tokens = predicates.token[arguments.predicate]
             arguments.predicate = lookup(batch.predicates.token, tokens)
         arguments = Arguments.concatenate([found for _, found in votes])
-        unique = labeler.model.layer("labeler").unique_roles(batch)
+        unique = labeler.model.labeler.unique_roles(batch.inventory)
         batch.arguments = self._average(batch, arguments[arguments.predicate >= 0], unique)
         return write_frames(batch)
 

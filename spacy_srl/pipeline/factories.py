@@ -7,7 +7,8 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Config, Model
 
-BUNDLED = Path(__file__).parent.parent / "pretrained" / "en"
+from ..pretrained.catalogue import DEFAULT_SIZE
+
 DEFAULT_KINDS = ["verb", "noun", "adjective"]
 SCORER = {"@scorers": "spacy_srl.Scorer.v1"}
 ASSIGNS = ["doc._.srl_frames", "span._.srl_frames", "token._.srl_frame", "token._.srl_roles"]
@@ -19,10 +20,7 @@ _FINDER = {"kinds": DEFAULT_KINDS, "predicates": "detect", "threshold": 0.0, "sc
 @Language.factory(
     "srl",
     assigns=ASSIGNS,
-    default_config={
-        "model": Config().from_disk(BUNDLED / "model.cfg", interpolate=False)["model"],
-        **_FINDER,
-    },
+    default_config={"model": {}, "size": DEFAULT_SIZE, **_FINDER},
     default_score_weights={
         "srl_predicate_f": 0.0,
         "srl_sense_acc": 0.1,
@@ -33,18 +31,25 @@ _FINDER = {"kinds": DEFAULT_KINDS, "predicates": "detect", "threshold": 0.0, "sc
 def make_srl(
     nlp: Language,
     name: str,
-    model: Model,
+    model: Model | dict[str, Any],
+    size: str,
     kinds: list[str],
     predicates: str,
     threshold: float,
     scorer: Callable | None,
 ) -> Any:
+    """Make the component that runs all stages.
+
+    `model` is a model of stages, or settings that override those of the bundled one for the
+    pipeline's language and this `size`. See `FrameFinder` for the other options.
+    """
     from .component import SemanticRoleLabeler
 
     return SemanticRoleLabeler(
         nlp.vocab,
         model,
         name,
+        size=size,
         kinds=kinds,
         predicates=predicates,
         threshold=threshold,
@@ -68,6 +73,7 @@ def make_predicates(
     threshold: float,
     scorer: Callable | None,
 ) -> Any:
+    """Make the component that finds predicates and their senses on a parsed Doc."""
     from .separate import PredicateFinder
 
     options: dict[str, Any] = {"kinds": kinds, "predicates": predicates, "threshold": threshold}
@@ -84,6 +90,7 @@ def make_predicates(
 def make_identifier(
     nlp: Language, name: str, model: Model, given: bool, scorer: Callable | None
 ) -> Any:
+    """Make the component that finds the arguments of a Doc's predicates, without their roles."""
     from .separate import ArgumentIdentifier
 
     return ArgumentIdentifier(nlp.vocab, model, name, given=given, scorer=scorer)
@@ -111,6 +118,7 @@ def make_labeler(
     hand_over: bool,
     scorer: Callable | None,
 ) -> Any:
+    """Make the component that gives arguments their roles."""
     from .separate import ArgumentLabeler
 
     return ArgumentLabeler(
@@ -128,6 +136,7 @@ def make_labeler(
 def make_reranker(
     nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
 ) -> Any:
+    """Make the component that chooses among a labeler's likeliest frames."""
     from .separate import FrameReranker
 
     return FrameReranker(nlp.vocab, model, name, given=False, threshold=threshold, scorer=scorer)
@@ -141,6 +150,7 @@ def make_reranker(
     default_score_weights={"srl_head_f": 1.0},
 )
 def make_ensemble(nlp: Language, name: str, min_score: float, scorer: Callable | None) -> Any:
+    """Make the component that averages several trained pipelines."""
     from .ensemble import Ensemble
 
     return Ensemble(name, min_score, scorer)

@@ -5,16 +5,18 @@ with a row for each (predicate, candidate) pair. The last stage removes it all.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
+from thinc.api import Ops
 
 from ..batch.batch import Arguments
-from ..batch.pairs import Pairs, Rules
+from ..batch.pairs import LabeledPairs, Pairs, Rules, with_roles
 from ..kernels.arrays import lookup, offsets
 from ..kernels.functions import to_host
-from ..stages.sequence import MAX_SENTENCE, Stages
+from ..stages.prediction import PairFilter
 
 KEY = "srl_handover"
 STAGES = ("predicates", "identifier", "labeler")
@@ -42,12 +44,12 @@ def labeler_roles(docs: Sequence[Doc]) -> Sequence[str]:
     return next((entry["settings"]["roles"] for entry in found), ())
 
 
-class DocRelay:
+class HandOver(PairFilter):
     """Gives a model the entries of the stage `source`, if any, and collects the model's own."""
 
-    def __init__(self, model: Stages, docs: Sequence[Doc], source: str | None, sends: bool) -> None:
+    def __init__(self, ops: Ops, docs: Sequence[Doc], source: str | None, sends: bool) -> None:
         sizes = np.array([len(doc) for doc in docs])
-        self.model, self.first, self.size = model, offsets(sizes), int(sizes.sum())
+        self.ops, self.first, self.size = ops, offsets(sizes), int(sizes.sum())
         self.source, self.sends = source, sends
         self.sent: list[dict[str, np.ndarray]] = []
         self.settings: Entry = {}
@@ -65,49 +67,51 @@ class DocRelay:
         columns, rows = pairs.batch.columns, np.stack([pairs.predicate_token, pairs.token], axis=1)
         return self.first[columns["document"][rows]] + columns["index"][rows]
 
+    def _rows(self, pairs: Pairs) -> np.ndarray:
+        """(pairs,) each pair's row in what was received, or -1."""
+        return lookup(self.keys, self._ends(pairs) @ [self.size, 1])
+
     def receive(self, pairs: Pairs, needed: Arguments | None = None) -> Pairs:
         if self.source is None:
             return pairs
-        rows = lookup(self.keys, self._ends(pairs) @ [self.size, 1])
+        rows = self._rows(pairs)
         kept = rows >= 0 if needed is None else (rows >= 0) | (pairs.match(needed) >= 0)
         pairs, rows = pairs.select(kept.nonzero()[0]), rows[kept]
         if not self.received:
             return pairs
         got = {name: X[rows].astype("f") for name, X in self.received.items()}
-        pairs.identified = got["identified"] * (rows >= 0)
-        pairs.hidden = [self.model.ops.asarray(got["hidden"])] if "hidden" in got else []
-        if "roles" in got:
-            settings, own = self.received_settings, pairs.batch.inventory.labels["role"].names
-            if list(settings["roles"]) != own.tolist():
-                raise ValueError(
-                    "The reranker learned after a labeler with other roles. Train it anew."
-                )
-            pairs.roles, pairs.edges = got["roles"], got.get("edges")
-            pairs.rules = Rules(np.array(settings["unique"]), settings["min_score"])
-        return pairs
+        hidden = (self.ops.asarray(got["hidden"]),) if "hidden" in got else ()
+        pairs = replace(pairs, identified=got["identified"] * (rows >= 0), hidden=hidden)
+        if "roles" not in got:
+            return pairs
+        settings, own = self.received_settings, pairs.batch.inventory.labels["role"].names
+        if list(settings["roles"]) != own.tolist():
+            raise ValueError(
+                "The reranker learned after a labeler with other roles. Train it anew."
+            )
+        rules = Rules(np.array(settings["unique"]), settings["min_score"])
+        return with_roles(pairs, got["roles"], rules, self._edges if "edges" in got else None)
+
+    def _edges(self, pairs: Pairs) -> np.ndarray:
+        return self.received["edges"][self._rows(pairs)]
 
     def send(self, pairs: Pairs) -> None:
-        if not self.sends:
-            return
-        if pairs.roles is not None:
+        if self.sends and isinstance(pairs, LabeledPairs):
             pairs = pairs.plausible()
-        if not len(pairs):
+        if not self.sends or not len(pairs):
             return
         arrays = {"ends": self._ends(pairs), "identified": pairs.identified}
         if pairs.hidden:
             arrays["hidden"] = np.hstack([to_host(X) for X in pairs.hidden]).astype(np.float16)
-        if pairs.roles is not None and pairs.rules is not None:
+        if isinstance(pairs, LabeledPairs):
             arrays["roles"] = pairs.roles
             self.settings = {
                 "roles": pairs.batch.inventory.labels["role"].names.tolist(),
                 "unique": pairs.rules.unique.tolist(),
                 "min_score": pairs.rules.min_score,
             }
-            if (labeler := self.model.layer("labeler")).learns_spans:
-                edges = labeler.edge_chances(pairs)
-                arrays["edges"] = np.pad(
-                    edges, [(0, 0), (0, 0), (0, MAX_SENTENCE - edges.shape[2])]
-                )
+            if pairs.edges is not None:
+                arrays["edges"] = pairs.edges(pairs)
         self.sent.append(arrays)
 
     def by_doc(self) -> list[Entry | None]:
@@ -126,4 +130,9 @@ class DocRelay:
 
 
 def _joined(parts: Sequence[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    """Concatenate arrays by name, padding the edges to the widest reach."""
+    if "edges" in parts[0]:
+        reach = max(part["edges"].shape[2] for part in parts)
+        padding = [[(0, 0), (0, 0), (0, reach - part["edges"].shape[2])] for part in parts]
+        parts = [part | {"edges": np.pad(part["edges"], to)} for part, to in zip(parts, padding)]
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -6,6 +6,8 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from ..pretrained import catalogue
+
 _FACTORIES = (
     "srl",
     "srl_predicates",
@@ -49,7 +51,7 @@ def srl_components(nlp: Language) -> list[object]:
 def model_folder(model: str | None) -> Path:
     """Where a pipeline's files lie, found without loading it."""
     if model is None:
-        return Path(__file__).parent.parent / "pretrained"
+        return catalogue.ROOT
     if spacy.util.is_package(model):
         return spacy.util.get_package_path(model)
     if not Path(model, "config.cfg").is_file():

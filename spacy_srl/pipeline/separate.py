@@ -11,16 +11,17 @@ from ..batch.batch import Batch
 from ..batch.documents import read_frames, write_frames
 from ..frames.records import Proposition, Records, get_propositions, marked_predicates, set_records
 from ..stages.base import Losses
-from ..stages.sequence import Options
+from ..stages.learning import learn
+from ..stages.prediction import Options, label
 from ..vocabulary.inventory import Labels
 from .base import StagePipe
 from .component import FrameFinder, PathEmbedder, checked_threshold
-from .handover import STAGES, DocRelay, Entry, entries, hand_over, labeler_roles
+from .handover import STAGES, Entry, HandOver, entries, hand_over, labeler_roles
 
 
 def _check_model(component: StagePipe, stage: str) -> None:
     model = component.model
-    if [name for name in (*STAGES, "reranker") if model.layer(name) is not None] != [stage]:
+    if list(filter(model.has_ref, (*STAGES, "reranker"))) != [stage]:
         raise ValueError(
             f"The model of {component.name!r} must have a `{stage}` block and no other stage. "
             "For several stages in one component, use `srl`."
@@ -60,7 +61,7 @@ class ArgumentPipe(StagePipe):
     def __init__(
         self, vocab: Vocab, model: Model, name: str, *, given: bool, scorer: Callable | None
     ) -> None:
-        super().__init__(vocab, model, name, scorer)
+        super().__init__(vocab, model, name, scorer=scorer)
         _check_model(self, self.stage)
         self.given = given
 
@@ -88,7 +89,7 @@ class ArgumentPipe(StagePipe):
         batch = self.read(docs)
         if not len(batch):
             return [({}, {} if self.sends else None) for _ in docs]
-        relay = DocRelay(self.model, docs, self.source(docs, False), self.sends)
+        handover = HandOver(self.model.ops, docs, self.source(docs, False), self.sends)
         predicates = list(map(_predicates, docs))
         if not (self.given or any(predicates) or any(map(entries, docs))):
             raise ValueError(
@@ -96,8 +97,8 @@ class ArgumentPipe(StagePipe):
                 "it, or call spacy_srl.mark_predicates and set `given = true`."
             )
         read_frames(batch, predicates)
-        frames = write_frames(self.model.label(batch, self.options(), relay))
-        return list(zip(frames, relay.by_doc()))
+        frames = write_frames(label(self.model, batch, self.options(), handover))
+        return list(zip(frames, handover.by_doc()))
 
     def set_annotations(self, docs: Iterable[Doc], frames: Any) -> None:
         for doc, (records, entry) in zip(docs, frames):
@@ -105,8 +106,8 @@ class ArgumentPipe(StagePipe):
             hand_over(doc, self.stage, entry)
 
     def learn(self, batch: Batch, gold: Batch) -> Losses:
-        relay = DocRelay(self.model, batch.docs, self.source(batch.docs, True), False)
-        return self.model.learn(batch, gold, relay)
+        handover = HandOver(self.model.ops, batch.docs, self.source(batch.docs, True), False)
+        return learn(self.model, batch, gold, handover)
 
 
 def _predicates(doc: Doc) -> list[Proposition]:
@@ -128,7 +129,7 @@ class ArgumentIdentifier(ArgumentPipe):
 
 
 class RolePipe(ArgumentPipe):
-    """threshold: arguments with a lower score are left out."""
+    """A component that gives roles. It leaves out arguments with a score under `threshold`."""
 
     def __init__(self, *args: Any, threshold: float, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -151,12 +152,13 @@ class ArgumentLabeler(RolePipe, PathEmbedder):
         self.sends = hand_over
 
     def source(self, docs: Sequence[Doc], is_train: bool) -> str | None:
-        rejects, attrs = self.model.layer("labeler").rejects, self.model.attrs
+        labeler, attrs = self.model.labeler, self.model.attrs
+        assert labeler is not None
         is_identified = any("identifier" in entries(doc) for doc in docs)
         if is_train:
             # A labeler that has met only likely candidates cannot judge the others.
             attrs["needs_identifier"] = is_identified
-        elif not rejects or attrs.get("needs_identifier"):
+        elif not labeler.rejects or attrs["needs_identifier"]:
             is_identified = True
         return self._require(docs, "identifier") if is_identified else None
 
@@ -169,7 +171,8 @@ class FrameReranker(RolePipe):
     def read(self, docs: Sequence[Doc]) -> Batch:
         """Until it has learned, it takes on the labeler's roles, whichever its corpus has."""
         labels = self.inventory.labels
-        if self.model.layer("reranker").is_new and (roles := labeler_roles(docs)):
+        assert self.model.reranker is not None
+        if self.model.reranker.is_new and (roles := labeler_roles(docs)):
             labels["role"] = Labels(roles)
         return super().read(docs)
 

@@ -1,79 +1,142 @@
-"""A trained component as bytes: msgpack, never pickle.
+"""A trained model as bytes: msgpack, never pickle.
 
-Format 1 is a map of "format", "checksum" (CRC-32 of the body) and "body", which is msgpack too:
-"inventory", and "model" as thinc's `Model.to_dict` gives it.
+The bytes are a map of "format", "checksum" (CRC-32 of the body) and "body", which is msgpack too.
+In format 2 the body has "layers", and whatever else its writer adds, such as the "inventory".
+"layers" maps each layer's path, such as "labeler/scorer/mlp/output", to:
+
+    dims      its sizes
+    params    name -> {"values": array}, as float32 or float16, or as int8 with "scales": one
+              float32 for each row, by which that row is multiplied
+    learned   its attributes that come from training, such as the keys of its features
+    files     name -> bytes, for a transformer that is stored whole
+
+Settings are not stored: the config governs them.
 """
 
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
 from zlib import crc32
 
+import numpy as np
 import srsly
 from thinc.api import Model
 
 from ..kernels.arrays import Array
 from ..kernels.functions import to_host
-from ..vocabulary.inventory import Inventory
+from ..layers.naming import LEARNED, named_layers, resize
+from ..stages.stages import Stages
 
-FORMAT_VERSION = 1
-FILE_NAME = "weights.msgpack"
-
-
-def _cast(value: Array, source: str, target: str) -> Array:
-    """A copy on the host."""
-    return to_host(value).astype(target if value.dtype == source else value.dtype)
-
-
-def dump(model: Model, inventory: Inventory, *, half: bool = False) -> bytes:
-    """half: store float16, at half the size."""
-    state = model.to_dict()
-    for params in state["params"]:
-        for name, value in params.items():
-            if value is not None:
-                params[name] = _cast(value, "float32", "float16") if half else to_host(value)
-    body = srsly.msgpack_dumps({"inventory": inventory.to_dict(), "model": state})
-    return srsly.msgpack_dumps({"format": FORMAT_VERSION, "checksum": crc32(body), "body": body})
+FORMAT_VERSION = 2
+Precision = Literal["float32", "float16", "int8"]
+# By path.
+Layers = dict[str, dict[str, Any]]
+# In 8 bits, a smaller array saves too little to be worth the rounding.
+_LEAST_TO_ROUND = 10_000
 
 
-def load(model: Model, data: bytes, origin: str) -> Inventory:
-    """Put stored weights into the model. `origin` names them in errors."""
+class Mismatch(ValueError):
+    """The stored layers are not those of the model."""
+
+
+def pack(body: Mapping[str, Any]) -> bytes:
+    """Return the bytes of a file with this body."""
+    data = srsly.msgpack_dumps(body)
+    return srsly.msgpack_dumps({"format": FORMAT_VERSION, "checksum": crc32(data), "body": data})
+
+
+def unpack(data: bytes, origin: str) -> tuple[int, dict[str, Any]]:
+    """Return the format and the body of a file. `origin` names it in errors."""
     try:
         stored = srsly.msgpack_loads(data)
         version = stored["format"]
-        intact = version != FORMAT_VERSION or crc32(stored["body"]) == stored["checksum"]
+        is_known = version in (1, FORMAT_VERSION)
+        intact = not is_known or crc32(stored["body"]) == stored["checksum"]
     except (ValueError, KeyError, TypeError):
         intact = False
     if not intact:
         raise ValueError(
             f"The SRL weights in {origin} are damaged. Install or copy them again."
         ) from None
-    if version != FORMAT_VERSION:
+    if not is_known:
         raise ValueError(
             f"The SRL weights in {origin} have format {version!r}, and this spacy_srl reads "
-            f"format {FORMAT_VERSION}. Upgrade spacy_srl."
+            f"formats up to {FORMAT_VERSION}. Upgrade spacy_srl."
         )
     # Tuples, since the lexicon as lists would set off a full garbage collection.
-    body = srsly.msgpack_loads(stored.pop("body"), use_list=False)
-    state = body["model"]
-    try:
-        _check_layers(model, state)
-        model.from_dict(state | {"params": [dict.fromkeys(params) for params in state["params"]]})
-    except ValueError as error:
-        raise ValueError(
-            f"The SRL weights in {origin} do not fit the `model` block of the config ({error}). "
-            "Restore the config that they were trained with, or train this one."
-        ) from None
-    # One array at a time, since `from_dict` would hold three copies of them all.
-    for node, params in zip(model.walk(), state["params"]):
-        for name in list(params):
-            if (value := params.pop(name)) is not None:
-                node.set_param(name, node.ops.xp.asarray(_cast(value, "float16", "float32")))
-    return Inventory(body["inventory"])
+    return version, srsly.msgpack_loads(stored.pop("body"), use_list=False)
 
 
-def _check_layers(model: Model, state: dict[str, Any]) -> None:
-    nodes = list(model.walk())
-    if len(nodes) != len(state["nodes"]):
-        raise ValueError(f"{len(state['nodes'])} layers are stored, not {len(nodes)}")
-    for node, info, params in zip(nodes, state["nodes"], state["params"]):
-        if set(node.param_names) != set(params) or set(node.dim_names) != set(info["dims"]):
-            raise ValueError(f"a layer {info['name']!r} is stored in place of {node.name!r}")
+def get_layers(model: Model, *, precision: Precision = "float32", whole: bool = True) -> Layers:
+    """Return what the model's layers have learned, by path.
+
+    whole: also store the pretrained transformer that adapters belong to.
+    """
+    layers = {}
+    for path, layer in named_layers(model):
+        params = {
+            name: layer.get_param(name) for name in layer.param_names if layer.has_param(name)
+        }
+        state: dict[str, Any] = {
+            "dims": {name: layer.get_dim(name) for name in layer.dim_names if layer.has_dim(name)},
+            "learned": {name: layer.attrs[name] for name in layer.attrs.get(LEARNED, ())},
+        }
+        shim: Any
+        for shim in layer.shims:
+            adapters, state["files"] = shim.get_state(whole=whole)
+            params |= adapters
+        state["params"] = {name: encode(to_host(X), precision) for name, X in params.items()}
+        if any(state.values()):
+            layers[path] = {key: value for key, value in state.items() if value}
+    return layers
+
+
+def set_layers(model: Stages, layers: Layers, wanted: Callable[[str], bool]) -> None:
+    """Give stored state to the model's layers whose path is `wanted`, emptying `layers`.
+
+    Raises a Mismatch, before anything has changed, if the layers or their sizes differ.
+    """
+    own = {path: layer for path, layer in named_layers(model) if wanted(path)}
+    if extra := [path for path in layers if wanted(path) and path not in own]:
+        raise Mismatch(f"the layer {extra[0]!r} is stored, but not in the config")
+    for path, layer in own.items():
+        _check(path, layer, layers.get(path, {}), model.fixed_dims[path])
+    for path, layer in own.items():
+        state = layers.pop(path, {})  # one layer at a time, so that two copies are never held
+        for name, size in state.get("dims", {}).items():
+            resize(layer, name, size)
+        layer.attrs.update(state.get("learned", {}))
+        params = {name: decode(stored) for name, stored in state.get("params", {}).items()}
+        for name in layer.param_names:
+            layer.set_param(name, layer.ops.xp.asarray(params.pop(name)))
+        shim: Any
+        for shim in layer.shims:
+            shim.set_state(params, state.get("files", {}))
+
+
+def _check(path: str, layer: Model, state: Mapping[str, Any], dims: Mapping[str, int]) -> None:
+    stored, names = set(state.get("params", ())), set(layer.param_names)
+    if names - stored:
+        raise Mismatch(f"{path}/{min(names - stored)} is in the config, but not stored")
+    if stored - names and not layer.shims:
+        raise Mismatch(f"{path}/{min(stored - names)} is stored, but not in the config")
+    for name, size in state.get("dims", {}).items():
+        if name not in layer.dim_names or dims.get(name, size) != size:
+            raise Mismatch(f"{name} of {path!r} is stored as {size}, not {dims.get(name)}")
+
+
+def encode(values: np.ndarray, precision: Precision) -> dict[str, np.ndarray]:
+    """Return a parameter as it is stored."""
+    if precision == "float32" or values.dtype != np.float32:
+        return {"values": values}
+    if precision == "float16" or values.ndim < 2 or values.size < _LEAST_TO_ROUND:
+        return {"values": values.astype(np.float16)}
+    scales = np.maximum(abs(values).max(axis=-1, keepdims=True), 1e-12) / np.float32(127)
+    return {"values": (values / scales).round().astype(np.int8), "scales": scales}
+
+
+def decode(stored: Mapping[str, np.ndarray]) -> Array:
+    """Return a stored parameter as a new array, in float32 if it was stored in less."""
+    values = stored["values"]
+    if "scales" in stored:
+        return values * stored["scales"]
+    return values.astype(np.float32 if values.dtype == np.float16 else values.dtype)

@@ -1,54 +1,44 @@
-"""What every stage is."""
+"""What every stage is: layers, a loss and a decoder."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, cast
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
-from thinc.api import Model, Optimizer
+from thinc.api import Model
 
 from ..batch.batch import Batch
 from ..kernels.arrays import Array
+from ..layers.naming import children
 
+InT = TypeVar("InT")
+OutT = TypeVar("OutT")
 # Named losses. They stay on the device, since reading one makes the GPU's caller wait.
 Losses = dict[str, Array]
 
 
-class Stage(Model):
-    """A model, a loss and a decoder over a batch. The layers are its children, by name.
+class Stage(Model, Generic[InT, OutT]):
+    """One step of labelling, which takes a batch or pairs and returns them with more known.
 
-    Options are plain attributes: they come from the config, never from stored weights.
+    Its layers and settings are plain attributes. The settings come from the config alone.
     """
 
-    def __init__(self, name: str, layers: Mapping[str, Model | None]) -> None:
-        given = {key: layer for key, layer in layers.items() if layer is not None}
-        super().__init__(name, _forward, layers=list(given.values()), refs={**given})
+    def __init__(self, name: str, **layers: Model | None) -> None:
+        super().__init__(name, _forward, **children(**layers))
 
-    def layer(self, name: str) -> Any:
-        """The child of that name, or None."""
-        return self.get_ref(name) if self.has_ref(name) else None
-
-    def prepare(self, batch: Batch, gold: Batch) -> None:
-        """Initialize the layers, and fill in the sample batch for the next stage."""
+    def prepare(self, X: InT, gold: Batch) -> OutT:
+        """Initialize the layers on a sample, and return the next stage's sample."""
         raise NotImplementedError
 
-    def annotate(self, batch: Batch) -> None:
-        """Fill in this stage's part of the batch."""
+    def predict(self, X: InT) -> OutT:
+        """Return the input with this stage's predictions."""
         raise NotImplementedError
 
-    def learn(self, batch: Batch, gold: Batch) -> Losses:
-        """Add gradients to the layers and to `batch.vectors`; leave the next stage its input."""
+    def learn(self, X: InT, gold: Batch) -> tuple[InT, Losses]:
+        """Add gradients to the layers and to the input's vectors.
+
+        Returns what the next stage learns from, and the losses.
+        """
         raise NotImplementedError
 
-    def finish_update(self, optimizer: Optimizer) -> None:
-        """A layer's `rate_scale` attribute multiplies its learning rate and its children's."""
-        scaled = [node for node in self.walk() if "rate_scale" in node.attrs]
-        scales = {child.id: node.attrs["rate_scale"] for node in scaled for child in node.walk()}
 
-        def step(key: tuple[int, str], weights: Array, gradient: Array) -> tuple[Array, Array]:
-            return optimizer(key, weights, gradient, lr_scale=scales.get(key[0], 1.0))
-
-        super().finish_update(cast(Optimizer, step) if scales else optimizer)
-
-
-def _forward(model: Any, batch: Batch, is_train: bool) -> tuple[Batch, Callable]:
-    model.annotate(batch)
-    return batch, lambda gradient: gradient
+def _forward(model: Model, X: Any, is_train: bool) -> tuple[Any, Callable]:
+    raise NotImplementedError(f"The stage {model.name!r} is run by its `predict` and `learn`.")

@@ -1,5 +1,7 @@
 """Which candidates are arguments at all."""
 
+from dataclasses import replace
+
 import numpy as np
 from thinc.api import Model
 
@@ -7,46 +9,41 @@ from ..batch.batch import Batch
 from ..batch.pairs import Pairs
 from ..kernels.functions import sigmoid, to_host
 from ..layers.losses import binary_cross_entropy
+from ..layers.pair_sum import PairScores
 from .base import Losses, Stage
 
 
-class Identifier(Stage):
-    """Keeps the pairs whose probability reaches `threshold`, so the labeler sees few.
+class Identifier(Stage[Pairs, Pairs]):
+    """Keeps the pairs that are likely enough to be arguments, so that the labeler sees few."""
+
+    def __init__(self, scorer: Model, *, threshold: float) -> None:
+        super().__init__("identifier", scorer=scorer)
+        self.scorer, self.threshold = scorer, threshold
+
+    def prepare(self, pairs: Pairs, gold: Batch) -> Pairs:
+        self.scorer.initialize(X=pairs, Y=np.zeros((len(pairs), 1)))
+        return pairs
+
+    def predict(self, pairs: Pairs) -> Pairs:
+        return self._kept(pairs, self.scorer.predict(pairs), False)
+
+    def learn(self, pairs: Pairs, gold: Batch) -> tuple[Pairs, Losses]:
+        is_argument = pairs.match(gold.arguments) >= 0
+        output, backprop = self.scorer(pairs, True)
+        loss, gradient = binary_cross_entropy(output.scores, is_argument.astype(np.int64))
+        backprop(gradient)
+        return self._kept(pairs, output, is_argument), {"identifier": loss}
+
+    def _kept(self, pairs: Pairs, output: PairScores, needed: np.ndarray | bool) -> Pairs:
+        identified = to_host(sigmoid(output.scores))[:, 0]
+        scored = replace(pairs, identified=identified, hidden=pairs.hidden + output.hidden)
+        return scored.select(((identified >= self.threshold) | needed).nonzero()[0])
+
+
+def build_identifier(scorer: Model, *, threshold: float = 0.02) -> Model:
+    """Build the stage that prunes the candidates.
 
     scorer: a pair scorer with one class.
+    threshold: the least probability of being an argument with which a candidate is kept.
     """
-
-    def __init__(self, scorer: Model, threshold: float) -> None:
-        super().__init__("identifier", {"scorer": scorer})
-        self.threshold = threshold
-
-    def prepare(self, batch: Batch, gold: Batch) -> None:
-        pairs = pairs_of(batch)
-        self.layer("scorer").initialize(X=pairs, Y=np.zeros((len(pairs), 1)))
-        self.layer("scorer").predict(pairs)
-
-    def annotate(self, batch: Batch) -> None:
-        pairs = pairs_of(batch)
-        pairs.identified = to_host(sigmoid(self.layer("scorer").predict(pairs)))[:, 0]
-        batch.pairs = pairs.select((pairs.identified >= self.threshold).nonzero()[0])
-
-    def learn(self, batch: Batch, gold: Batch) -> Losses:
-        pairs = pairs_of(batch)
-        is_argument = pairs.match(gold.arguments) >= 0
-        scores, backprop = self.layer("scorer")(pairs, True)
-        loss, gradient = binary_cross_entropy(scores, is_argument.astype(np.int64))
-        backprop(gradient)
-        pairs.identified = to_host(sigmoid(scores))[:, 0]
-        batch.pairs = pairs.select(
-            (is_argument | (pairs.identified >= self.threshold)).nonzero()[0]
-        )
-        return {"identifier": loss}
-
-
-def pairs_of(batch: Batch) -> Pairs:
-    assert batch.pairs is not None
-    return batch.pairs
-
-
-def build_identifier(scorer: Model, threshold: float = 0.02) -> Model:
-    return Identifier(scorer, threshold)
+    return Identifier(scorer, threshold=threshold)

@@ -5,53 +5,47 @@ from collections.abc import Callable, Collection, Iterator
 import numpy as np
 from thinc.api import Model
 
-from ..batch.batch import Batch, Predicates
+from ..batch.batch import ALL_COVERED, Batch, EncodedBatch, Predicates
 from ..batch.collect import annotated_predicates
+from ..batch.senses import Senses
+from ..frames.records import KINDS
 from ..kernels.arrays import Array, distinct, offsets
 from ..kernels.functions import IMPOSSIBLE, sigmoid, to_device_of, to_host
 from ..layers.losses import binary_cross_entropy, cross_entropy
-from ..layers.senses import Senses
 from .base import Losses, Stage
 from .kinds import KindFinder, make_kinds
 
 
-class PredicateStage(Stage):
-    """
-    detector: Batch -> (rows, 1) logits. Every token is asked, whatever its tag.
-    senses: Senses -> (choices,) scores.
-    """
+class PredicateStage(Stage[EncodedBatch, EncodedBatch]):
+    """Detects predicates, and gives a batch's predicates their kind and roleset."""
 
     def __init__(self, detector: Model, senses: Model, kinds: KindFinder) -> None:
-        super().__init__("predicates", {"detector": detector, "senses": senses})
-        self.kinds = kinds
+        super().__init__("predicates", detector=detector, senses=senses)
+        self.detector, self.senses, self.kinds = detector, senses, kinds
 
-    def prepare(self, batch: Batch, gold: Batch) -> None:
-        self.layer("detector").initialize(X=batch)
-        batch.predicates = Predicates.at(gold.predicates.token)
-        self.layer("senses").initialize(X=Senses.of(batch))
-        self.annotate(batch)
+    def prepare(self, batch: EncodedBatch, gold: Batch) -> EncodedBatch:
+        self.detector.initialize(X=batch)
+        self.senses.initialize(X=Senses.of(batch))
+        return self.predict(batch)
 
-    def detect(self, batch: Batch, kinds: Collection[str], threshold: float) -> None:
+    def detect(self, batch: EncodedBatch, kinds: Collection[str], threshold: float) -> Predicates:
         """Find the predicates of these kinds."""
-        chance = to_host(sigmoid(self.layer("detector").predict(batch)))[:, 0]
-        tokens = (chance >= max(0.5, threshold)).nonzero()[0]
+        probability = to_host(sigmoid(self.detector.predict(batch)))[:, 0]
+        tokens = (probability >= max(0.5, threshold)).nonzero()[0]
         tokens = tokens[[kind in kinds for kind in self.kinds(batch, tokens).tolist()]]
         keys, word = distinct(batch.columns["ORTH"][tokens].tolist())
         words: Iterator = map(batch.strings.__getitem__, keys)
         # In a foreign script every word is unknown, and the detector can only guess.
         readable = np.fromiter(map(batch.inventory.lexicon.knows_script, words), dtype=bool)
         tokens = tokens[readable[word]]
-        batch.predicates = Predicates.at(tokens)
-        batch.predicates.score = chance[tokens]
+        return Predicates.at(tokens, probability[tokens])
 
-    def annotate(self, batch: Batch) -> None:
-        """Give the batch's predicates their kind and roleset."""
-        if len(batch.predicates):
-            self._choose(batch, Senses.of(batch), False)
+    def predict(self, batch: EncodedBatch) -> EncodedBatch:
+        return self._choose(Senses.of(batch), False)[0] if len(batch.predicates) else batch
 
-    def _choose(self, batch: Batch, senses: Senses, is_train: bool) -> tuple[Array, Callable]:
-        """Returns the (predicates, most senses) scores and their backward pass."""
-        scores, backprop = self.layer("senses")(senses, is_train)
+    def _choose(self, senses: Senses, is_train: bool) -> tuple[EncodedBatch, Array, Callable]:
+        """Return the batch with its best senses, (predicates, most senses) scores and backprop."""
+        scores, backprop = self.senses(senses, is_train)
         counts = np.bincount(senses.predicate)
         first, most = offsets(counts), int(counts.max())
         rank = np.arange(len(scores)) - first[senses.predicate]
@@ -59,21 +53,18 @@ class PredicateStage(Stage):
         table = self.ops.xp.full(len(counts) * most, IMPOSSIBLE, dtype=scores.dtype)
         table[slots] = scores
         table = table.reshape(-1, most)
-        predicates = batch.predicates
-        predicates.roleset = senses.rolesets[senses.entry[first + to_host(table.argmax(axis=1))]]
-        predicates.kind = self.kinds(batch, predicates.token)
-        return table, lambda dY: backprop(dY.take(slots))
+        batch, token = senses.batch, senses.batch.predicates.token
+        rolesets = senses.rolesets[senses.entry[first + to_host(table.argmax(axis=1))]]
+        chosen = Predicates(token, rolesets, self.kinds(batch, token), batch.predicates.score)
+        return batch.with_predicates(chosen), table, lambda dY: backprop(dY.take(slots))
 
-    def learn(self, batch: Batch, gold: Batch) -> Losses:
-        truth = -gold.columns["partial"].astype(np.int64)
-        truth[gold.predicates.token] = 1
-        scores, backprop = self.layer("detector")(batch, True)
-        loss, gradient = binary_cross_entropy(scores, truth)
+    def learn(self, batch: EncodedBatch, gold: Batch) -> tuple[EncodedBatch, Losses]:
+        scores, backprop = self.detector(batch, True)
+        loss, gradient = binary_cross_entropy(scores, self._gold_predicates(batch, gold))
         backprop(gradient)
         losses = {"predicates": loss}
-        batch.predicates = Predicates.at(gold.predicates.token)
         if not len(batch.predicates):
-            return losses
+            return batch, losses
 
         senses = Senses.of(batch)
         truth = _gold_senses(senses, gold)
@@ -82,10 +73,20 @@ class PredicateStage(Stage):
             batch.inventory.lexicon.add_predicates(annotated_predicates(gold))
             senses = Senses.of(batch)
             truth = _gold_senses(senses, gold)
-        scores, backprop = self._choose(batch, senses, True)
+        batch, scores, backprop = self._choose(senses, True)
         losses["senses"], gradient = cross_entropy(scores, truth)
         backprop(gradient)
-        return losses
+        return batch, losses
+
+    def _gold_predicates(self, batch: Batch, gold: Batch) -> np.ndarray:
+        """(rows,) 1 for a predicate, 0 for none, and -1 where the annotation does not tell."""
+        covered = gold.columns["covered"]
+        truth = np.where(covered == ALL_COVERED, 0, -1)
+        partly = ((covered > 0) & (covered < ALL_COVERED)).nonzero()[0]
+        bits = np.array([KINDS.index(kind) for kind in self.kinds(batch, partly)], dtype=np.int64)
+        truth[partly] = (covered[partly] >> bits & 1) - 1
+        truth[gold.predicates.token] = 1
+        return truth
 
 
 def _gold_senses(senses: Senses, gold: Batch) -> np.ndarray:
@@ -99,5 +100,11 @@ def _gold_senses(senses: Senses, gold: Batch) -> np.ndarray:
     return truth
 
 
-def build_predicates(detector: Model, senses: Model, kinds: KindFinder | None = None) -> Model:
+def build_predicates(detector: Model, senses: Model, *, kinds: KindFinder | None = None) -> Model:
+    """Build the stage that finds predicates and their senses.
+
+    detector: Batch -> (rows, 1) logits. Every word is asked, whatever its tag.
+    senses: Senses -> (choices,) scores.
+    kinds: tells verbs, nouns, adjectives and auxiliaries apart. The default fits UD's tags.
+    """
     return PredicateStage(detector, senses, kinds or make_kinds())

@@ -25,13 +25,14 @@ class Sentences(Stage):
     """
 
     def __init__(self, encoder: Model, threshold: float, paragraph_threshold: float) -> None:
-        super().__init__("sentences", {"encoder": encoder, "output": Dense(1)})
+        super().__init__("sentences", encoder=encoder, output=(output := Dense(1)))
+        self.encoder, self.output = encoder, output
         self.threshold = threshold
         self.paragraph_threshold = paragraph_threshold
 
     def prepare(self, batch: Batch, gold: Batch) -> None:
-        encoder = self.layer("encoder").initialize(X=batch)
-        init_dense(self.layer("output"), encoder.predict(batch).shape[1])
+        encoder = self.encoder.initialize(X=batch)
+        init_dense(self.output, encoder.predict(batch).shape[1])
 
     def _score(self, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
         first, sizes = runs(changes(batch.columns["document"]))
@@ -44,27 +45,27 @@ class Sentences(Stage):
         )
         read = bare if len(starts) == len(first) else bare.take(low, high - low)
         rows = np.arange(len(batch)) + (read.starts - low).repeat(lengths)
-        vectors, backprop_encoder = self.layer("encoder")(read, is_train)
-        scores, backprop_output = self.layer("output")(vectors, is_train)
+        vectors, backprop_encoder = self.encoder(read, is_train)
+        scores, backprop_output = self.output(vectors, is_train)
         return gather(scores, rows), lambda dY: backprop_encoder(
             backprop_output(sum_rows(dY, rows, len(read)))
         )
 
-    def find_starts(self, batch: Batch) -> np.ndarray:
+    def predict(self, batch: Batch) -> np.ndarray:
         """(rows,) whether each token starts a sentence."""
-        chance = to_host(sigmoid(self._score(batch, False)[0]))[:, 0]
-        return chance > np.where(
+        probability = to_host(sigmoid(self._score(batch, False)[0]))[:, 0]
+        return probability > np.where(
             batch.columns["paragraph"], self.paragraph_threshold, self.threshold
         )
 
-    def learn(self, batch: Batch, gold: Batch) -> Losses:
+    def learn(self, batch: Batch, gold: Batch) -> tuple[Batch, Losses]:
         truth = changes(gold.sentence).astype(np.int64)
         truth[changes(gold.columns["document"]) | gold.columns["unsplit"]] = -1
-        truth[gold.columns["partial"]] = -1
+        truth[gold.columns["covered"] == 0] = -1
         scores, backprop = self._score(batch, True)
         loss, gradient = binary_cross_entropy(scores, truth)
         backprop(gradient)
-        return {"sentences": loss}
+        return batch, {"sentences": loss}
 
 
 def build_sentences(

@@ -3,7 +3,7 @@
 import numpy as np
 from thinc.api import Model
 
-from ..batch.batch import Batch
+from ..batch.batch import Batch, EncodedBatch
 from ..decoding.trees import best_heads
 from ..kernels.arrays import Array
 from ..kernels.functions import gather, to_host
@@ -20,59 +20,76 @@ _GOOD_ENOUGH = 0.7
 _FOREIGN = 0.05
 
 
-class OwnTree(Stage):
-    """A biaffine parser and a tagger. A sentence may have several roots."""
+class TreeStage(Stage[EncodedBatch, EncodedBatch]):
+    """Gives a batch its tags and trees. This base leaves it those that it has."""
 
-    from_doc = False
+    def check(self, batch: Batch) -> None:
+        """Raise a ValueError if the Docs lack what the stage needs."""
+
+    def prepare(self, batch: EncodedBatch, gold: Batch) -> EncodedBatch:
+        return batch
+
+    def predict(self, batch: EncodedBatch) -> EncodedBatch:
+        return batch
+
+    def learn(self, batch: EncodedBatch, gold: Batch) -> tuple[EncodedBatch, Losses]:
+        return batch, {}
+
+
+class OwnTree(TreeStage):
+    """Predicts tags, and trees with a biaffine parser. A sentence may have several roots."""
 
     def __init__(self, arc_width: int, relation_width: int) -> None:
-        layers: dict[str, Model] = {"arcs": Arcs(arc_width), "relations": Relations(relation_width)}
-        super().__init__("own_tree", layers | {name: Dense() for name in _TAGS})
+        self.arcs, self.relations = Arcs(arc_width), Relations(relation_width)
+        self.taggers = {name: Dense() for name in _TAGS}
+        super().__init__("own_tree", arcs=self.arcs, relations=self.relations, **self.taggers)
 
-    def prepare(self, batch: Batch, gold: Batch) -> None:
+    def prepare(self, batch: EncodedBatch, gold: Batch) -> EncodedBatch:
         labels = batch.inventory.labels
         if len(labels["DEP"]) == 1:
             raise ValueError("This model predicts its own trees, but the training data has none.")
-        self.layer("arcs").initialize(X=batch)
-        self.layer("relations").initialize(X=batch)
-        for name in _TAGS:
-            init_dense(self.layer(name), batch.vectors.width, len(labels[name]))
-        self.annotate(batch)
+        self.arcs.initialize(X=batch)
+        self.relations.initialize(X=(batch, batch.heads))
+        for name, tagger in self.taggers.items():
+            init_dense(tagger, batch.vectors.width, len(labels[name]))
+        return self.predict(batch)
 
-    def annotate(self, batch: Batch) -> None:
-        scores = self.layer("arcs").predict(batch)
-        batch.heads = _decode(batch, scores, _greedy(batch, scores))
-        _choose(batch, "DEP", self.layer("relations").predict((batch, batch.heads)))
-        for name in _TAGS:
-            _choose(batch, name, self.layer(name).predict(batch.vectors.data))
+    def predict(self, batch: EncodedBatch) -> EncodedBatch:
+        scores = self.arcs.predict(batch)
+        vectors = batch.vectors.data
+        tags = {name: _best(batch, name, t.predict(vectors)) for name, t in self.taggers.items()}
+        return self._parsed(batch, _decode(batch, scores, _greedy(batch, scores)), tags)
 
-    def learn(self, batch: Batch, gold: Batch) -> Losses:
+    def _parsed(
+        self, batch: EncodedBatch, heads: np.ndarray, tags: dict[str, np.ndarray]
+    ) -> EncodedBatch:
+        relations = _best(batch, "DEP", self.relations.predict((batch, heads)))
+        return batch.with_syntax(heads, tags | {"DEP": relations})
+
+    def learn(self, batch: EncodedBatch, gold: Batch) -> tuple[EncodedBatch, Losses]:
         known, tokens = gold.heads >= 0, np.arange(len(batch))
         gold_heads = np.where(known, gold.heads, tokens)
-        scores, backprop = self.layer("arcs")(batch, True)
+        scores, backprop = self.arcs(batch, True)
         position = np.where(known, gold.heads - batch.starts[batch.sentence], -1)
         loss, gradient = cross_entropy(scores, position)
         backprop(gradient)
         greedy = _greedy(batch, scores)
 
-        losses = {"heads": loss, "tags": 0}
-        for name in _TAGS:
-            tags, backprop = self.layer(name)(batch.vectors.data, True)
-            loss, gradient = cross_entropy(tags, _truth(gold, name))
+        losses, tags = {"heads": loss, "tags": 0}, {}
+        for name, tagger in self.taggers.items():
+            tag_scores, backprop = tagger(batch.vectors.data, True)
+            loss, gradient = cross_entropy(tag_scores, _truth(gold, name))
             batch.vectors.add_gradient(backprop(gradient * 0.5))
             losses["tags"] += loss
-            _choose(batch, name, tags)
-        relations, backprop = self.layer("relations")((batch, gold_heads), True)
+            tags[name] = _best(batch, name, tag_scores)
+        relations, backprop = self.relations((batch, gold_heads), True)
         losses["relations"], gradient = cross_entropy(relations, _truth(gold, "DEP"))
         backprop(gradient)
 
         # Later stages learn on trees with the mistakes that they will meet.
         if (greedy == gold.heads).sum() >= _GOOD_ENOUGH * known.sum():
-            batch.heads = _decode(batch, scores, greedy)
-            _choose(batch, "DEP", self.layer("relations").predict((batch, batch.heads)))
-        else:
-            batch.heads, batch.columns["DEP"] = gold_heads, gold.columns["DEP"]
-        return losses
+            return self._parsed(batch, _decode(batch, scores, greedy), tags), losses
+        return batch.with_syntax(gold_heads, tags | {"DEP": gold.columns["DEP"]}), losses
 
 
 def _truth(gold: Batch, name: str) -> np.ndarray:
@@ -80,8 +97,8 @@ def _truth(gold: Batch, name: str) -> np.ndarray:
     return np.where(numbers > 0, numbers, -1)
 
 
-def _choose(batch: Batch, name: str, scores: Array) -> None:
-    batch.columns[name] = batch.inventory.labels[name].hashes[to_host(scores.argmax(axis=1))]
+def _best(batch: Batch, name: str, scores: Array) -> np.ndarray:
+    return batch.inventory.labels[name].hashes[to_host(scores.argmax(axis=1))]
 
 
 def _greedy(batch: Batch, scores: Array) -> np.ndarray:
@@ -92,13 +109,11 @@ def _decode(batch: Batch, scores: Array, greedy: np.ndarray) -> np.ndarray:
     return best_heads(greedy, batch.starts, batch.lengths, lambda r: to_host(gather(scores, r)))
 
 
-class DocTree(Stage):
-    """The Doc's own lemmas, tags and parse, which must follow the training data's scheme."""
-
-    from_doc = True
+class DocTree(TreeStage):
+    """Keeps the Doc's lemmas, tags and parse, which must follow the training data's scheme."""
 
     def __init__(self) -> None:
-        super().__init__("doc_tree", {})
+        super().__init__("doc_tree")
 
     def check(self, batch: Batch) -> None:
         """Refuse a missing or foreign parse, which would give wrong frames without an error."""
@@ -121,19 +136,12 @@ class DocTree(Stage):
                 "parser trained on the model's treebank, or train the model on this parser's trees."
             )
 
-    def prepare(self, batch: Batch, gold: Batch) -> None:
-        pass
-
-    def annotate(self, batch: Batch) -> None:
-        pass
-
-    def learn(self, batch: Batch, gold: Batch) -> Losses:
-        return {}
-
 
 def build_own_tree(arc_width: int, relation_width: int) -> Model:
+    """Build the stage that tags and parses, with hidden layers of these widths."""
     return OwnTree(arc_width, relation_width)
 
 
 def build_doc_tree() -> Model:
+    """Build the stage that takes lemmas, tags and trees from the Doc."""
     return DocTree()

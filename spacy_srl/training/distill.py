@@ -126,7 +126,7 @@ class Student:
         batches = Stream(
             self.paths,
             read_gold(self.examples, self.component.inventory),
-            model.layer("predicates").kinds,
+            model.predicates.kinds,
             gold_share=self.plan.gold_share,
             words=settings["batcher"]["size"],
             seed=settings["seed"],
@@ -137,7 +137,7 @@ class Student:
             gold = makers[rank]()
             words = {name: gold.columns[name] for name in ("ORTH", "document")}
             batch = Batch(gold.strings, gold.inventory, words, gold.lengths, np.full(len(gold), -1))
-            losses = model.learn(batch, gold)
+            losses = self.component.learn(batch, gold)
             if member:
                 member.update()
             else:

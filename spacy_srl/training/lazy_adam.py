@@ -6,7 +6,8 @@ from typing import Any
 from thinc.api import Optimizer, get_array_module
 
 from ..kernels.arrays import Array
-from ..kernels.functions import gather, row_dots
+from ..kernels.functions import gather
+from ..kernels.products import row_dots
 
 # A matrix with more rows than this is taken for a table.
 _TABLE_ROWS = 4096

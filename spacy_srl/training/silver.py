@@ -15,10 +15,10 @@ from spacy.strings import StringStore
 from spacy.tokens import Doc
 from spacy.training import minibatch_by_words
 
-from ..batch.batch import Arguments, Batch, Predicates
+from ..batch.batch import ALL_COVERED, Arguments, Batch, Predicates
 from ..corpora.job import Job
 from ..kernels.arrays import objects, ragged
-from ..stages.sequence import Options
+from ..stages.prediction import Options
 from ..vocabulary.inventory import COLUMNS, Inventory
 
 FORMAT_VERSION = 1
@@ -69,7 +69,10 @@ def read_shard(path: Path, strings: StringStore, inventory: Inventory) -> Batch:
         for name in ("ORTH", *COLUMNS)
     }
     size = len(stored["heads"])
-    columns |= {"LEMMA": np.zeros(size, dtype=np.uint64), "partial": np.zeros(size, dtype=bool)}
+    columns |= {
+        "LEMMA": np.zeros(size, dtype=np.uint64),
+        "covered": np.full(size, ALL_COVERED, dtype=np.int8),
+    }
     predicates = Predicates.at(stored["gaps"].cumsum())
     predicates.roleset = objects(names["roleset"])[stored["roleset"]]
     predicate = ragged(0, stored["counts"])[0]

@@ -24,7 +24,7 @@ _CASES = {str.lower: 0.05, str.capitalize: 0.015, str.upper: 0.01}
 _UNPUNCTUATED = 0.06
 # How often a passage loses its words of one relation: determiners as in a headline, or all marks.
 _OMITTED = {"det": 0.04, "punct": 0.02}
-_COLUMNS = ("ORTH", "LEMMA", "POS", "TAG", "DEP", "partial")
+_COLUMNS = ("ORTH", "LEMMA", "POS", "TAG", "DEP", "covered")
 
 
 class Stream:

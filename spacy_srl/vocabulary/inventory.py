@@ -9,6 +9,7 @@ import numpy as np
 from spacy.strings import StringStore, get_string_id
 
 from ..kernels.arrays import objects
+from .descriptions import Descriptions
 from .lexicon import Lexicon
 from .words import spelling
 
@@ -46,7 +47,8 @@ class Labels:
 
 
 class Inventory:
-    """
+    """Everything that a model knows besides its weights, as collected from its training data.
+
     labels: the tags and relations, by column, and the roles under "role".
     repeats: role -> the share of its frames in which it occurs more than once.
     vocabulary: the words that have a vector of their own.
@@ -61,9 +63,26 @@ class Inventory:
         self.vocabulary = Labels(data.get("vocabulary", ()))
         self.classes: bytes = data.get("classes", b"")
         self.lexicon = Lexicon(data.get("lexicon"))
+        self._descriptions = Descriptions(found) if (found := data.get("descriptions")) else None
         self._words: dict[int, bytes] = {}
 
+    @property
+    def descriptions(self) -> Descriptions:
+        """The vectors of the frame files' descriptions, for the layers that need them."""
+        if self._descriptions is None:
+            raise ValueError(
+                "This model reads the rolesets' descriptions. Name the file that `spacy srl "
+                "prepare-large` writes as `descriptions` under [initialize.components.srl]."
+            )
+        return self._descriptions
+
+    def add_role(self, role: str) -> None:
+        """Add a last role, which a frame has at most once."""
+        self.labels["role"] = Labels([*self.labels["role"].names, role])
+        self.repeats = {**self.repeats, role: 0.0}
+
     def to_dict(self) -> dict[str, Any]:
+        """Return the data that the constructor takes."""
         return {
             "lang": self.lang,
             "labels": {name: labels.names[1:].tolist() for name, labels in self.labels.items()},
@@ -71,6 +90,7 @@ class Inventory:
             "vocabulary": self.vocabulary.names[1:].tolist(),
             "classes": self.classes,
             "lexicon": self.lexicon.to_dict(),
+            "descriptions": self._descriptions and self._descriptions.data,
         }
 
     def __reduce__(self) -> tuple:

@@ -23,7 +23,8 @@ def check_gradients(model, X, inputs=()):
 
     def run():
         fix_random_seed(0)  # the same dropout each time
-        return model(X, is_train=True)
+        Y, backprop = model(X, is_train=True)
+        return getattr(Y, "scores", Y), backprop
 
     Y, backprop = run()
     weights = random.normal(size=Y.shape) * (Y > -1e8)  # padding is no output

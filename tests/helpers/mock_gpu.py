@@ -155,7 +155,7 @@ def mock_gpu():
         with (
             patch.multiple("thinc.util", has_cupy=True, cupy=MockOps.xp),
             patch("thinc.backends.CupyOps", partial(MockOps, "gpu")),
-            patch("spacy_srl.layers.bilstm._scan", lambda model, lengths: _KernelScan(lengths)),
+            patch("spacy_srl.layers.bilstm.fastest_scan", lambda lengths, W: _KernelScan(lengths)),
         ):
             yield usage
     finally:

@@ -15,6 +15,7 @@ from spacy_srl.batch.documents import read_gold
 from spacy_srl.batch.pairs import Pairs
 from spacy_srl.batch.paths import find_paths
 from spacy_srl.frames.records import get_propositions
+from spacy_srl.stages.prediction import without_vectors
 from spacy_srl.stages.targets import all_heads
 from spacy_srl.vocabulary.inventory import Inventory
 
@@ -47,7 +48,7 @@ def gold_pairs(count=4):
     gold.arguments = all_heads(gold, gold.tree)
     gold.inventory = collect([(gold, gold.arguments)], lang="en", rolesets={}, max_words=100)
     paths = find_paths(gold.tree, gold.relations, gold.predicates.token, up=7, down=2)
-    return Pairs.of(gold, paths)
+    return Pairs.of(without_vectors(gold), paths)
 
 
 def small_config(name, **overrides):

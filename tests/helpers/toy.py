@@ -2,13 +2,14 @@
 
 from random import Random
 
+import numpy as np
 import spacy
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam, Config, fix_random_seed
 
 from spacy_srl.frames.records import Arg, Proposition, set_propositions
-from spacy_srl.pipeline.factories import BUNDLED
+from spacy_srl.pretrained.catalogue import Entry
 
 PEOPLE = ["cook", "pilot", "nurse", "judge", "farmer"]
 THINGS = ["door", "crate", "window", "letter"]
@@ -64,6 +65,15 @@ def toy_examples(vocab, count=30, seed=0):
     return [Example(Doc(vocab, [token.text for token in doc]), doc) for doc in docs]
 
 
+def toy_descriptions():
+    """Random vectors in place of the frame files' descriptions."""
+    random = np.random.default_rng(0)
+    rolesets = [f"{lemma}.{number}" for lemma in VERBS.values() for number in ("01", "02")]
+    senses, roles = (random.integers(-99, 99, (9, width), dtype=np.int8) for width in (6, 4))
+    role_rows = random.integers(0, 9, (9, 6), dtype=np.uint16)
+    return {"rolesets": rolesets, "senses": senses, "roles": roles, "role_rows": role_rows}
+
+
 def small_model(width=16):
     """The bundled architecture, narrowed."""
 
@@ -75,8 +85,7 @@ def small_model(width=16):
             for key, value in block.items()
         }
 
-    model = narrow(Config().from_disk(BUNDLED / "model.cfg")["model"])
-    return model | {"@architectures": "spacy_srl.Stages.v1"}
+    return narrow(Config().from_disk(Entry("en", "small").folder / "model.cfg")["model"])
 
 
 def toy_pipeline(steps=0, model=None, examples=None):

@@ -2,15 +2,17 @@ import numpy as np
 import pytest
 from gradients import check_gradients, randomize
 from thinc.api import set_dropout_rate
-from toy import toy_pipeline
+from toy import toy_descriptions, toy_pipeline
 
 from spacy_srl.batch.documents import read_gold
 from spacy_srl.batch.pairs import Pairs
 from spacy_srl.batch.paths import find_paths
+from spacy_srl.batch.senses import Senses
 from spacy_srl.kernels.scan import Scan
 from spacy_srl.kernels.vectors import Vectors
 from spacy_srl.layers.arcs import Arcs
 from spacy_srl.layers.bilstm import BiLSTM
+from spacy_srl.layers.described_roles import DescribedRoles
 from spacy_srl.layers.edges import Edges
 from spacy_srl.layers.embed import WordEmbed
 from spacy_srl.layers.losses import binary_cross_entropy, cross_entropy
@@ -19,18 +21,19 @@ from spacy_srl.layers.pair_sum import PairSum
 from spacy_srl.layers.path_lstm import PathLSTM
 from spacy_srl.layers.relations import Relations
 from spacy_srl.layers.sense_embed import SenseEmbed
-from spacy_srl.layers.senses import Senses, SenseScorer
+from spacy_srl.layers.senses import SenseScorer
 from spacy_srl.layers.tensor import LowRankTensor
 from spacy_srl.layers.token_scorer import TokenScorer
 from spacy_srl.layers.tree_mixer import TreeMixer
+from spacy_srl.vocabulary.inventory import Inventory
 
 
 @pytest.fixture
 def batch():
     nlp, examples = toy_pipeline()
     batch = read_gold(examples[:3], nlp.get_pipe("srl").inventory)
-    batch.vectors = Vectors(np.random.default_rng(0).normal(size=(len(batch), 7)))
-    return batch
+    batch.inventory = Inventory(batch.inventory.to_dict() | {"descriptions": toy_descriptions()})
+    return batch.with_vectors(Vectors(np.random.default_rng(0).normal(size=(len(batch), 7))))
 
 
 @pytest.fixture
@@ -41,8 +44,8 @@ def pairs(batch):
     return pairs.select(np.arange(0, len(pairs), 2))
 
 
-def check(model, X, batch, Y=None, sample=None):
-    model.initialize(X=X if sample is None else sample, Y=Y)
+def check(model, X, batch, Y=None):
+    model.initialize(X=X, Y=Y)
     set_dropout_rate(model, 0.2)
     check_gradients(model, X, [batch.vectors] if batch else [])
 
@@ -58,11 +61,11 @@ def test_token_layer_gradients(batch, layer):
 
 
 def test_relation_gradients(batch):
-    check(Relations(6), (batch, batch.heads), batch, sample=batch)
+    check(Relations(6), (batch, batch.heads), batch)
 
 
 def test_sense_gradients(batch):
-    check(SenseScorer(6, 5, 31, particles=True), Senses.of(batch), batch)
+    check(SenseScorer(6, 5, 31, particles=True, descriptions=True), Senses.of(batch), batch)
 
 
 def test_word_class_gradients(batch):
@@ -79,12 +82,18 @@ def test_edge_gradients(pairs):
 
 def test_pair_scorer_gradients(pairs):
     model = PairSum(
-        mlp=PairMLP(6, path=True, sense=True, rivals=True),
+        mlp=PairMLP(6, path=True, sense=True, other_candidates=True),
         tensor=LowRankTensor(5),
         path=PathLSTM(4),
-        sense=SenseEmbed(3, 31),
+        sense=SenseEmbed(3, 31, descriptions=True),
+        described=DescribedRoles(5),
     )
-    check(model, pairs, pairs.batch, Y=np.zeros((len(pairs), 4)))
+    check(
+        model,
+        pairs,
+        pairs.batch,
+        Y=np.zeros((len(pairs), len(pairs.batch.inventory.labels["role"]))),
+    )
 
 
 @pytest.mark.parametrize("loss, classes", [(cross_entropy, 3), (binary_cross_entropy, 1)])

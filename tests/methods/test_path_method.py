@@ -9,8 +9,8 @@ from parsed import gold_pairs, small_config, trained, weights
 from thinc.api import Adam
 
 from spacy_srl.features.keys import find, key
+from spacy_srl.layers.corpus_features import collect_features
 from spacy_srl.layers.senses import Senses
-from spacy_srl.layers.study import study
 from spacy_srl.methods.pathlstm.by_kind import ByKind
 from spacy_srl.methods.pathlstm.logistic import LogisticDetector, LogisticSenses
 from spacy_srl.methods.pathlstm.path_cell import PathCell
@@ -28,7 +28,7 @@ def pairs():
 
 
 def started(model, pairs):
-    study(model, [pairs])
+    collect_features(model, [pairs])
     return model.initialize(X=pairs, Y=np.zeros((0, 3)))
 
 
@@ -84,7 +84,7 @@ def test_gradients_by_kind(pairs):
     )
     model = started(ByKind(*networks, kinds), pairs)
     check_gradients(model, pairs)
-    verbs, nouns = pairs.hidden[-2:]
+    verbs, nouns = model.predict(pairs).hidden
     is_nominal = kinds(pairs.batch, pairs.predicate_token) != "verb"
     assert (nouns.any(axis=1) == is_nominal).all() and (verbs.any(axis=1) != is_nominal).all()
 

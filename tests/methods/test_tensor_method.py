@@ -11,10 +11,10 @@ from parsed import fit, gold_pairs, labelled, parsed, parsed_examples, small_con
 from spacy.tokens import Doc
 
 from spacy_srl import mark_predicates
-from spacy_srl.batch.documents import read_docs
+from spacy_srl.batch.documents import read_batch
 from spacy_srl.decoding.assignment import best_assignment, role_costs
-from spacy_srl.layers.study import study
-from spacy_srl.methods.tensor.passive_aggressive import PassiveAggressive, Run
+from spacy_srl.layers.corpus_features import collect_features
+from spacy_srl.methods.tensor.passive_aggressive import AveragedWeights, PassiveAggressive
 from spacy_srl.methods.tensor.power_method import power_method
 from spacy_srl.methods.tensor.scorer import Scorer, build_sparse_tensor
 from spacy_srl.methods.tensor.voice import make_voice
@@ -31,7 +31,7 @@ def give_vectors(vocab):
 def started(pairs, **options):
     give_vectors(pairs.batch.docs[0].vocab)
     model = build_sparse_tensor(**{"gamma": 0.3, "rank": 3, "rows": 2**18} | options)
-    study(model, [pairs])
+    collect_features(model, [pairs])
     return model.initialize(X=pairs, Y=np.zeros((0, len(pairs.batch.inventory.labels["role"]))))
 
 
@@ -48,7 +48,7 @@ def test_the_score_is_that_of_the_dense_tensor(ways):
     model = started(pairs, ways=ways)
     randomize(model)
     F, w, first_role = model.get_param("F"), model.get_param("w"), model.blocks()["role"].start
-    X, scores = model.features(pairs), model.predict(pairs)
+    X, scores = model.features(pairs), model.predict(pairs).scores
     assert not scores[:, 0].any()
     for pair, role in product(range(0, len(pairs), 5), range(1, scores.shape[1])):
         rest = [X.path[pair], [first_role, first_role + role]]
@@ -111,13 +111,13 @@ def test_the_initial_tensor_scores_like_the_sparse_model(ways):
     pairs = gold_pairs(2)
     model, (gold, unique) = started(pairs, ways=ways, rank=60), answers(pairs)
     np.random.seed(0)
-    run = Run(model, 1.0, 1.0)
+    run = AveragedWeights(model, 1.0, 1.0)
     list(run.sentences(pairs, gold, unique))
     sparse = Scorer(model, {"w": run.current["w"] - run.lag["w"] / run.steps, "F": 0}, 1.0)
     np.random.seed(0)
     PassiveAggressive(1.0, "power").start(model, [(pairs, gold)], unique)
     assert not model.get_param("w").any()
-    expected, found = sparse(model.features(pairs))[0], model.predict(pairs)
+    expected, found = sparse(model.features(pairs))[0], model.predict(pairs).scores
     assert np.corrcoef(expected.ravel(), found.ravel())[0, 1] > 0.95
 
 
@@ -127,7 +127,7 @@ def test_a_step_just_closes_the_margin_unless_c_limits_it(C):
     pairs = pairs.select(np.flatnonzero(pairs.predicate == pairs.batch.arguments.predicate[0]))
     model, (gold, unique) = started(pairs, gamma=1.0), answers(pairs)
     costs, rows = role_costs(gold, len(unique)), np.arange(len(pairs))
-    rival, run = best_assignment(costs, pairs.predicate, unique), Run(model, 1.0, C)
+    rival, run = best_assignment(costs, pairs.predicate, unique), AveragedWeights(model, 1.0, C)
     ((loss, _, _),) = run.sentences(pairs, gold, unique)
     assert loss == costs[rows, rival].sum()
     scores = run.scorer(model.features(pairs))[0]
@@ -146,7 +146,7 @@ def test_the_model_holds_the_uniform_average():
     for number in np.unique(sentence):
         one = pairs.select(np.flatnonzero(sentence == number))
         learner.learn(model, one, *answers(one))
-        history.append({name: X.copy() for name, X in learner.run.current.items()})
+        history.append({name: X.copy() for name, X in learner.weights.current.items()})
     for name in "wF":
         expected = np.mean([params[name] for params in history], axis=0)
         np.testing.assert_allclose(model.get_param(name), expected, atol=1e-5)
@@ -217,6 +217,6 @@ def test_voice(tokens, options, passive):
     morphs = ["Tense=Past|VerbForm=Part" if tag == "VBN" else "" for tag in tags]
     syntax = {"tags": tags, "heads": list(map(int, heads)), "deps": deps, "morphs": morphs}
     doc = Doc(spacy.blank("en").vocab, words, lemmas=words, **syntax)
-    batch = read_docs([doc], Inventory(), syntax=True)
+    batch = read_batch([doc], Inventory(), syntax=True)
     for voice in make_voice(**options), make_voice(["VBN"], "TAG", **options):
         assert voice(batch)[-1] == passive

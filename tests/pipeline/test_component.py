@@ -13,7 +13,7 @@ from toy import summary
 
 from spacy_srl import mark_predicates
 from spacy_srl.frames.records import KINDS, get_propositions, set_propositions
-from spacy_srl.stages.sequence import MAX_SENTENCE
+from spacy_srl.stages.prediction import MAX_SENTENCE
 
 TEXT = "The old baker sold a cake to my sister on Sunday. She has eaten it."
 SOLD = [
@@ -268,7 +268,9 @@ def test_a_pipeline_pickles_and_keeps_its_weights_when_initialized(nlp):
 def test_another_language_is_refused():
     nlp = spacy.blank("de")
     nlp.add_pipe("srl")
-    with pytest.raises(ValueError, match="language 'en'.*train a model"):
+    with pytest.raises(
+        ValueError, match="no small model for the language 'de', only for .*en .small."
+    ):
         nlp("Er kam.")
 
 

@@ -55,7 +55,7 @@ def test_gradients_agree_between_devices(on_gpu):
             component = nlp.from_bytes(stored).get_pipe("srl")
             set_dropout_rate(component.model, 0.0)
             batch = component.read([example.predicted for example in examples])
-            component.model.learn(batch, read_gold(examples, component.inventory))
+            component.learn(batch, read_gold(examples, component.inventory))
             nodes = component.model.walk()
             gradients.append([n.get_grad(name) for n in nodes for name in n.param_names])
     for cpu, gpu in zip(*gradients):
@@ -114,7 +114,7 @@ def test_more_sentences_take_no_more_transfers_or_operations():
 
 def test_the_label_command_takes_a_gpu(monkeypatch):
     monkeypatch.setattr(spacy, "require_gpu", (chosen := []).append)
-    monkeypatch.setattr("spacy_srl.corpora.job._resident.loaded", None)
+    monkeypatch.setattr("spacy_srl.corpora.job._loaded.options", None)
     with mock_gpu() as usage:
         usage.clear()
         result = srl("label", "--text", "Nobody bought it.", "--format", "jsonl", "--gpu-id", 3)

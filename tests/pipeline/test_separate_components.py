@@ -10,7 +10,8 @@ from spacy.training import Example
 from thinc.api import fix_random_seed
 
 from spacy_srl import mark_predicates
-from spacy_srl.frames.records import Arg, get_propositions, set_propositions
+from spacy_srl.frames.coverage import set_covered_kinds
+from spacy_srl.frames.records import KINDS, Arg, get_propositions, set_propositions
 
 DOC_TREE = {"@architectures": "spacy_srl.DocTree.v1"}
 TOK2VEC = {
@@ -205,6 +206,7 @@ def test_the_last_listener_answers_when_it_has_nothing_to_learn(held_out):
         ("srl_labeler", last),
     )
     doc = Doc(nlp.vocab, ["Good", "Monday"], heads=[1, 1], deps=["amod", "root"])
+    set_covered_kinds(doc, KINDS)
     before = weights(nlp.get_pipe("tok2vec"))
     nlp.update([Example(parsed(doc), doc)], sgd=False)
     nlp.get_pipe("tok2vec").finish_update(nlp.create_optimizer())

@@ -11,11 +11,12 @@ from thinc.api import Adam
 from toy import small_model, toy_examples, toy_pipeline
 
 from spacy_srl.batch.documents import read_gold
-from spacy_srl.batch.pairs import Rules
+from spacy_srl.batch.pairs import Rules, with_roles
 from spacy_srl.decoding.n_best import best_structures, n_best
 from spacy_srl.frames.records import get_propositions, set_propositions
 from spacy_srl.layers.bilstm import BiLSTM
 from spacy_srl.layers.embed import WordEmbed
+from spacy_srl.layers.naming import named_layers
 from spacy_srl.layers.syntax_embed import SyntaxEmbed
 from spacy_srl.pipeline.loading import load_pipeline
 from spacy_srl.stages.labeler import gold_roles
@@ -43,9 +44,9 @@ def test_n_best_matches_brute_force(slots, options, n):
 
 def test_structures_match_brute_force():
     predicate = np.array([0, 2, 2, 2, 2, 3, 3])
-    chances = np.random.default_rng(0).dirichlet([3, 1, 1, 1], size=len(predicate))
-    for members, found in zip(*best_structures(chances, predicate, 3, 2)):
-        own = chances[members[members >= 0]]
+    probabilities = np.random.default_rng(0).dirichlet([3, 1, 1, 1], size=len(predicate))
+    for members, found in zip(*best_structures(probabilities, predicate, 3, 2)):
+        own = probabilities[members[members >= 0]]
         rows, expected = range(len(own)), []
         presence = np.stack([own[:, 0], 1 - own[:, 0]], axis=1)
         sets = product([0, 1], repeat=len(own))
@@ -60,19 +61,18 @@ def doubtful_pairs():
     pairs = gold_pairs().annotated()
     names = pairs.batch.inventory.labels["role"]
     right = gold_roles(pairs.batch, pairs.match(pairs.batch.arguments))
-    chances = np.eye(len(names), dtype="f")[right] * 0.9
+    probabilities = np.eye(len(names), dtype="f")[right] * 0.9
     doubted = right == names.index["ARG0"]
-    chances[doubted] /= 3
-    chances[doubted, names.index["ARG1"]] = 0.6
-    chances[:, 0] = 0.1
-    pairs.roles, pairs.rules = chances, Rules(np.zeros(len(names), dtype=bool), 0.3)
-    pairs.hidden = [np.random.default_rng(0).normal(size=(len(pairs), 3)).astype("f")]
-    return pairs, right
+    probabilities[doubted] /= 3
+    probabilities[doubted, names.index["ARG1"]] = 0.6
+    probabilities[:, 0] = 0.1
+    pairs.hidden = (np.random.default_rng(0).normal(size=(len(pairs), 3)).astype("f"),)
+    return with_roles(pairs, probabilities, Rules(np.zeros(len(names), dtype=bool), 0.3)), right
 
 
 def test_gradients():
     pairs, _ = doubtful_pairs()
-    scorer = build_reranker(rows=53).layer("scorer").initialize()
+    scorer = build_reranker(rows=53).scorer.initialize()
     structures = Lists(pairs, 4, 4).structures
     scorer(structures, True)
     check_gradients(scorer, structures)
@@ -89,22 +89,19 @@ def test_it_starts_from_the_local_answer_and_learns_to_overrule_it():
     reranker.reset()
 
     def reranked():
-        batch.pairs = pairs
-        reranker.annotate(batch)
-        return batch.pairs.roles
+        return reranker.predict(pairs).roles
 
     assert (reranked().argmax(axis=1) == pairs.roles.argmax(axis=1)).all()
     np.testing.assert_allclose(reranked().max(axis=1), pairs.roles.max(axis=1), atol=1e-4)
     for _ in range(30):
-        batch.pairs = pairs
-        reranker.learn(batch, batch)
+        reranker.learn(pairs, batch)
         reranker.finish_update(optimizer)
     assert reranked().argmax(axis=1).tolist() == right.tolist()
     assert ((reranked().sum(axis=1) > 0.3) & (reranked().sum(axis=1) <= 1)).all()
 
 
 def parameters(model):
-    nodes = model.walk()
+    nodes = [layer for path, layer in named_layers(model) if not path.startswith("reranker")]
     return [node.get_param(name).tobytes() for node in nodes for name in node.param_names]
 
 
@@ -119,8 +116,8 @@ def test_a_reranker_joins_trained_stages_which_stay_frozen(tmp_path):
     )
     component.initialize(lambda: examples, local_weights=str(tmp_path / "local"))
     assert fit(nlp, examples, 3)["srl"] > 0
-    assert parameters(component.model.without_reranker()) == parameters(local.get_pipe("srl").model)
-    assert component.model.layer("reranker").layer("scorer").get_param("W").any()
+    assert parameters(component.model) == parameters(local.get_pipe("srl").model)
+    assert component.model.reranker.scorer.get_param("W").any()
     assert nlp.evaluate(examples)["srl_span_f"] > 0.95
     nlp.to_disk(tmp_path / "all")
     text = "The cook opened the door."
@@ -142,7 +139,7 @@ def test_each_doc_trains_either_the_reranker_or_the_rest_until_they_take_all():
     assert learners == [who_learns(example) for example in examples]
     assert all(found == {"reranker"} or "reranker" not in found for found in learners)
     assert 0.2 < learners.count({"reranker"}) / len(learners) < 0.8
-    component.model.held_out_steps = 1
+    component.model.held_out.steps = 1
     assert all("roles" in found and "reranker" not in found for found in map(who_learns, examples))
 
 

@@ -13,7 +13,7 @@ from toy import small_model, toy_doc, toy_pipeline
 from spacy_srl.batch.documents import read_gold
 from spacy_srl.cli.teach import teach
 from spacy_srl.stages.kinds import make_kinds
-from spacy_srl.stages.sequence import Options
+from spacy_srl.stages.prediction import Options
 from spacy_srl.training import stream
 from spacy_srl.training.distill import Plan, distill
 from spacy_srl.training.muon import make_muon, orthogonalize

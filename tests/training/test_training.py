@@ -10,8 +10,7 @@ from toy import small_model, summary, toy_examples, toy_pipeline
 
 from spacy_srl.batch.documents import read_gold
 from spacy_srl.frames.coverage import set_covered_kinds
-from spacy_srl.frames.records import Arg, Proposition, set_propositions
-from spacy_srl.pipeline import weights
+from spacy_srl.frames.records import KINDS, Arg, Proposition, set_propositions
 from spacy_srl.pipeline.scorer import score
 from spacy_srl.vocabulary.lexicon import Lexicon
 
@@ -55,32 +54,6 @@ def test_a_tok2vec_serves_as_the_encoder():
     assert nlp.evaluate(examples)["srl_span_f"] > 0.95
 
 
-def test_a_transformer_serves_as_the_encoder(tmp_path):
-    pytest.importorskip("spacy_transformers")
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    letters = "abcdefghijklmnopqrstuvwxyz"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
-    BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(
-        tmp_path / "t"
-    )
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "max_position_embeddings": 48}
-    config = BertConfig(vocab_size=len(pieces), num_hidden_layers=1, num_attention_heads=2, **sizes)
-    BertModel(config).save_pretrained(tmp_path / "t")
-    encoder = {"@architectures": "spacy_srl.TransformerEncoder.v1", "name": str(tmp_path / "t")}
-    encoder |= {"width": 32, "rate_factor": 0.5}
-    nlp, examples = toy_pipeline(80, small_model() | {"encoder": encoder})
-    assert nlp.evaluate(examples)["srl_span_f"] > 0.95
-    nlp.to_disk(tmp_path / "pipeline")
-    (tmp_path / "t").rename(tmp_path / "gone")
-    loaded = spacy.load(tmp_path / "pipeline")
-    assert summary(loaded(TEXT)) == summary(nlp(TEXT)) != []
-    # More pieces than the model has positions.
-    words = "The cook opened the door".split() * 12
-    doc = loaded(Doc(loaded.vocab, words, sent_starts=[i == 0 for i in range(len(words))]))
-    assert doc._.srl_frames[-1].predicate.i > 48
-
-
 def annotated(nlp, words, predicate, roleset, *args):
     doc = Doc(nlp.vocab, words.split())
     args = [Arg(*arg, None) for arg in args]
@@ -113,13 +86,14 @@ def test_gold_moves_onto_other_tokens(trained):
     set_propositions(reference, frames)
     example = Example(Doc(trained.vocab, "The sea-dog re-opened it and smiled".split()), reference)
     gold = read_gold([example], trained.get_pipe("srl").inventory)
-    assert gold.predicates.token.tolist() == [5] and gold.columns["partial"].all()
+    assert gold.predicates.token.tolist() == [5] and not gold.columns["covered"].all()
     assert (gold.arguments.start.tolist(), gold.arguments.end.tolist()) == ([0], [2])
 
 
 def test_a_batch_without_predicates_trains():
     nlp, _ = toy_pipeline()
     doc = Doc(nlp.vocab, ["Good", "day"], heads=[1, 1], deps=["amod", "root"])
+    set_covered_kinds(doc, KINDS)
     assert nlp.update([Example(nlp.make_doc("Good day"), doc)])["srl"] > 0
 
 
@@ -137,16 +111,8 @@ def test_errors_say_what_to_do(trained):
     for damaged in stored[:1000], flipped, b"version https://git-lfs":
         with pytest.raises(ValueError, match="damaged. Install or copy"):
             component.from_bytes(damaged)
-    with pytest.raises(ValueError, match="format 2.*Upgrade"):
-        component.from_bytes(srsly.msgpack_dumps({"format": 2}))
-
-
-def test_half_precision_keeps_the_frames(trained):
-    component = trained.get_pipe("srl")
-    stored = weights.dump(component.model, component.inventory, half=True)
-    nlp = spacy.blank("en")
-    nlp.add_pipe("srl", config={"model": small_model()}).from_bytes(stored)
-    assert summary(nlp(TEXT)) == FRAMES and len(stored) < 0.7 * len(component.to_bytes())
+    with pytest.raises(ValueError, match="format 3.*Upgrade"):
+        component.from_bytes(srsly.msgpack_dumps({"format": 3}))
 
 
 def test_the_lexicon_reaches_aliases_through_learned_endings():

@@ -8,22 +8,25 @@ from thinc.api import Model
 from ...batch.pairs import Pairs
 from ...kernels.arrays import Array
 from ...kernels.functions import gather, to_device_of, zeros
-from ...kernels.vectors import Vectors
-from ...layers.study import study
+from ...kernels.vectors import Rows, Vectors
+from ...layers.corpus_features import COLLECT, collect_features
+from ...layers.naming import children
+from ...layers.pair_sum import PairScores
 from ...stages.kinds import KindFinder, make_kinds
 
 _NOMINAL = ("noun", "adjective")
 
 
-def ByKind(verbs: Model, nouns: Model, kinds: KindFinder | None = None) -> Model[Pairs, Array]:
-    """A pair scorer of two PathNetworks. Adjectives go with nouns, and auxiliaries with verbs.
+def ByKind(verbs: Model, nouns: Model, kinds: KindFinder | None = None) -> Model[Pairs, PairScores]:
+    """Build a pair scorer of two PathNetworks, for verbal and for nominal predicates.
 
-    Each network's hidden layer and path vectors get their own block of columns.
+    Adjectives go with nouns, and auxiliaries with verbs. Each network's hidden layer and path
+    vectors get their own block of columns.
     """
     if {verbs.name, nouns.name} != {"path_network"}:
         raise ValueError("`verbs` and `nouns` must both be spacy_srl.PathNetwork.v1.")
-    attrs = {"kinds": kinds or make_kinds(), "study": _study}
-    return Model("by_kind", forward, init=init, layers=[verbs, nouns], attrs=attrs)
+    attrs = {"kinds": kinds or make_kinds(), COLLECT: _collect}
+    return Model("by_kind", forward, init=init, attrs=attrs, **children(verbs=verbs, nouns=nouns))
 
 
 def _split(model: Model, pairs: Pairs) -> list[np.ndarray]:
@@ -32,10 +35,10 @@ def _split(model: Model, pairs: Pairs) -> list[np.ndarray]:
     return [(~is_nominal).nonzero()[0], is_nominal.nonzero()[0]]
 
 
-def _study(model: Model, corpus: Sequence[Pairs]) -> None:
+def _collect(model: Model, corpus: Sequence[Pairs]) -> None:
     splits = [_split(model, pairs) for pairs in corpus]
     for i, network in enumerate(model.layers):
-        study(network, [pairs.select(split[i]) for pairs, split in zip(corpus, splits)])
+        collect_features(network, [pairs.select(split[i]) for pairs, split in zip(corpus, splits)])
 
 
 def init(model: Model, X: Pairs, Y: Array) -> None:
@@ -43,25 +46,23 @@ def init(model: Model, X: Pairs, Y: Array) -> None:
         network.initialize(X=X, Y=Y)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     W: list[Array] = [network.get_ref("output").get_param("W") for network in model.layers]
     scores, callbacks = zeros(W[0], len(pairs), W[0].shape[1]), []
     hidden = [zeros(X, len(pairs), len(X)) for X in W]
-    embedded = [zeros(W[0], len(pairs.paths), layer.get_dim("path")) for layer in model.layers]
+    embedded = [zeros(W[0], len(pairs), layer.get_dim("path")) for layer in model.layers]
     for network, chosen, H, E in zip(model.layers, _split(model, pairs), hidden, embedded):
         if len(chosen):
             own, rows = pairs.select(chosen), to_device_of(scores, chosen)
-            scores[rows], callback = network(own, is_train)
+            output, callback = network(own, is_train)
             callbacks.append((rows, callback))
-            H[rows] = own.hidden[-1]
-            if own.path_vectors is not None:
-                E[to_device_of(E, pairs.rows[chosen])] = gather(own.path_vectors.data, own.rows)
-    pairs.hidden += hidden
-    if any(E.size for E in embedded):
-        pairs.path_vectors = Vectors(model.ops.xp.hstack(embedded))
+            scores[rows], H[rows] = output.scores, output.hidden[0]
+            if output.paths is not None:
+                E[rows] = gather(output.paths.vectors.data, output.paths.rows)
+    paths = model.ops.xp.hstack(embedded)
 
     def backprop(dY: Array) -> None:
         for rows, callback in callbacks:
             callback(dY[rows])
 
-    return scores, backprop
+    return PairScores(scores, tuple(hidden), Rows(Vectors(paths)) if paths.size else None), backprop

@@ -12,6 +12,8 @@ from ...features.keys import Bags, find, frequent
 from ...kernels.arrays import Array
 from ...kernels.functions import add_rows, gather, sum_rows, zeros
 from ...layers.bag import init_bag
+from ...layers.corpus_features import COLLECT
+from ...layers.naming import LEARNED
 
 
 def Indicators(
@@ -38,7 +40,8 @@ def Indicators(
         dims={"nO": nO},
         params={"E": None},
         attrs={
-            "study": partial(_study, view, min_count),
+            COLLECT: partial(_collect, view, min_count),
+            LEARNED: ("keys",),
             "keys": None,
             "features": features,
             "feature_dropout": dropout,
@@ -46,7 +49,7 @@ def Indicators(
     )
 
 
-def _study(view: Callable | None, min_count: int, model: Model, corpus: Sequence[Pairs]) -> None:
+def _collect(view: Callable | None, min_count: int, model: Model, corpus: Sequence[Pairs]) -> None:
     inputs = (view(pairs) if view else pairs for pairs in corpus if len(pairs))
     found = [model.attrs["features"](X).keys for X in inputs]
     model.attrs["keys"] = frequent([np.zeros(0, np.uint64), *found], min_count)

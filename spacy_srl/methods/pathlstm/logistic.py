@@ -8,23 +8,30 @@ from thinc.api import Model
 
 from ...batch.batch import Batch
 from ...batch.pairs import Pairs
+from ...batch.senses import Senses
 from ...kernels.arrays import Array
-from ...layers.senses import Senses
+from ...layers.naming import children
 from .indicators import Indicators
 from .predicate_features import detection_features, sense_features
 
 
-def LogisticDetector(rate_scale: float = 10.0, dropout: float = 0.1) -> Model[Batch, Array]:
+def LogisticDetector(*, rate_scale: float = 10.0, dropout: float = 0.1) -> Model[Batch, Array]:
     """Batch -> (rows, 1) logits. `rate_scale` multiplies the optimizer's learning rate."""
     model = Indicators(1, detection_features, view=attrgetter("batch"), dropout=dropout, scale=0)
     model.attrs["rate_scale"] = rate_scale
     return model
 
 
-def LogisticSenses(rate_scale: float = 10.0, dropout: float = 0.1) -> Model[Senses, Array]:
+def LogisticSenses(*, rate_scale: float = 10.0, dropout: float = 0.1) -> Model[Senses, Array]:
     """Senses -> (choices,) scores."""
     weights = Indicators(1, sense_features, view=_senses, min_count=1, dropout=dropout, scale=0)
-    return Model("senses", _forward, init=_init, layers=[weights], attrs={"rate_scale": rate_scale})
+    return Model(
+        "senses",
+        _forward,
+        init=_init,
+        attrs={"rate_scale": rate_scale},
+        **children(weights=weights),
+    )
 
 
 def _senses(pairs: Pairs) -> Senses:

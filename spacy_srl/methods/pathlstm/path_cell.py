@@ -8,6 +8,8 @@ from thinc.api import Model, glorot_uniform_init
 from ...batch.pairs import Pairs
 from ...kernels.arrays import Array
 from ...kernels.functions import add_rows, gather, sigmoid, sum_rows, zeros
+from ...kernels.products import multiply, project
+from ...layers.naming import children
 from .indicators import Indicators
 from .path_features import path_items, path_steps
 
@@ -32,7 +34,12 @@ def PathCell(
     inputs = Indicators((3 + forget_gate) * width, path_items, dropout=dropout, scale=0.3)
     params = dict.fromkeys(["b", *["W_gates", "W_out"] * memory_to_gates])
     return Model(
-        "path_cell", forward, init=init, layers=[inputs], dims={"nO": width}, params=params
+        "path_cell",
+        forward,
+        init=init,
+        dims={"nO": width},
+        params=params,
+        **children(inputs=inputs),
     )
 
 
@@ -48,7 +55,7 @@ def _step(model: Model, X: Array, before: Array) -> tuple[Array, Callable]:
     """The next memory. The backward pass gives the gradients of `X` and of `before`."""
     width, b, peeps = model.get_dim("nO"), model.get_param("b"), "W_gates" in model.param_names
     Z = X[:, 2 * width :] + b[2 * width :]
-    gates = sigmoid(Z + before @ model.get_param("W_gates") if peeps else Z)
+    gates = sigmoid(Z + project(before, model.get_param("W_gates")) if peeps else Z)
     forgets = gates.shape[1] > width
     i, f = gates[:, :width], gates[:, width:] if forgets else 1
     content = X[:, :width]
@@ -64,8 +71,8 @@ def _step(model: Model, X: Array, before: Array) -> tuple[Array, Callable]:
         db[:width] = dm.sum(axis=0)
         model.inc_grad("b", db)
         if peeps:
-            model.inc_grad("W_gates", before.T @ dZ)
-            d_before += dZ @ model.get_param("W_gates").T
+            model.inc_grad("W_gates", multiply(before.T, dZ))
+            d_before += multiply(dZ, model.get_param("W_gates").T)
         return dX, d_before
 
     return i * content + f * before + b[:width], backprop
@@ -75,7 +82,10 @@ def _output(model: Model, X: Array, memory: Array) -> tuple[Array, Callable]:
     """e, from the last item's `W_xo x`. The backward pass gives the gradients of both inputs."""
     width, b, peeps = model.get_dim("nO"), model.get_param("b"), "W_out" in model.param_names
     Z = X + b[width : 2 * width]
-    o, squashed = sigmoid(Z + memory @ model.get_param("W_out") if peeps else Z), sigmoid(memory)
+    o, squashed = (
+        sigmoid(Z + project(memory, model.get_param("W_out")) if peeps else Z),
+        sigmoid(memory),
+    )
     e = o * squashed
 
     def backprop(de: Array) -> tuple[Array, Array]:
@@ -83,8 +93,8 @@ def _output(model: Model, X: Array, memory: Array) -> tuple[Array, Callable]:
         db[width : 2 * width] = dZ.sum(axis=0)
         model.inc_grad("b", db)
         if peeps:
-            model.inc_grad("W_out", memory.T @ dZ)
-            dm += dZ @ model.get_param("W_out").T
+            model.inc_grad("W_out", multiply(memory.T, dZ))
+            dm += multiply(dZ, model.get_param("W_out").T)
         return dZ, dm
 
     return e, backprop

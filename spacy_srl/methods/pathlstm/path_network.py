@@ -1,15 +1,17 @@
 """The classifier of Roth and Lapata (2016), over a path embedding and binary features."""
 
 from collections.abc import Callable
-from typing import Any
 
 from thinc.api import Model
 
 from ...batch.pairs import Pairs
 from ...kernels.arrays import Array
 from ...kernels.functions import gather, relu, sum_rows, zeros
-from ...kernels.vectors import Vectors
+from ...kernels.vectors import Rows, Vectors
+from ...layers.classes import ClassOutput
 from ...layers.dense import Dense, init_dense
+from ...layers.naming import children
+from ...layers.pair_sum import PairScores
 from .indicators import Indicators
 from .path_cell import PathCell
 from .path_features import (
@@ -26,13 +28,16 @@ def PathNetwork(
     forget_gate: bool,
     memory_to_gates: bool,
     dropout: float,
+    *,
     feature_dropout: float = 0.2,
     rate_scale: float = 1.0,
     path: bool = True,
     features: bool = True,
     sense: bool = False,
-) -> Model[Pairs, Array]:
-    """A pair scorer: h = relu(W_B B + W_e e + b), and the scores are linear in h and e.
+) -> Model[Pairs, PairScores]:
+    """Build a pair scorer over binary features B and a path embedding e (Roth and Lapata 2016).
+
+    With h = relu(W_B B + W_e e + b), the scores are linear in h and e.
 
     dropout: on h. `[training] dropout` does not apply.
     feature_dropout: how often training leaves out a binary feature or an item of the path.
@@ -42,18 +47,21 @@ def PathNetwork(
     """
     if not (path or features):
         raise ValueError("A PathNetwork needs `path` or `features`, and both are false.")
-    refs: dict[str, Any] = {"output": Dense(), "mix": Dense(hidden)}
-    if path:
-        refs["cell"] = PathCell(path_width, forget_gate, memory_to_gates, feature_dropout / 2)
-    templates = [predicate_features, candidate_features, relation_features]
-    templates += [roleset_features] * sense
-    binary = [Indicators(hidden, t, dropout=feature_dropout) for t in templates if features]
+    templates = {
+        "predicate": predicate_features,
+        "candidate": candidate_features,
+        "relation": relation_features,
+        **({"roleset": roleset_features} if sense else {}),
+    }
+    binary = {name: Indicators(hidden, t, dropout=feature_dropout) for name, t in templates.items()}
+    cell = PathCell(path_width, forget_gate, memory_to_gates, feature_dropout / 2) if path else None
     return Model(
         "path_network",
         forward,
         init=init,
-        layers=[*refs.values(), *binary],
-        refs=refs,
+        **children(
+            output=ClassOutput(), mix=Dense(hidden), cell=cell, **(binary if features else {})
+        ),
         dims={"hidden": hidden, "path": path_width * path},
         attrs={"hidden_dropout": dropout, "rate_scale": rate_scale},
     )
@@ -67,16 +75,16 @@ def init(model: Model, X: Pairs, Y: Array) -> None:
     init_dense(output, model.get_dim("hidden") + model.get_dim("path"), Y.shape[1], scale=0.3)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     width, has_path = model.get_dim("hidden"), model.has_ref("cell")
     if has_path:
         embedded, backprop_cell = model.get_ref("cell")(pairs, is_train)
-        pairs.path_vectors, e = Vectors(embedded), gather(embedded, pairs.rows)
+        e = gather(embedded, pairs.rows)
     else:
         e = zeros(model.get_ref("mix").get_param("W"), len(pairs), 0)
     h, backprop_mix = model.get_ref("mix")(e, is_train)
     callbacks = []
-    for layer in model.layers[len(model.ref_names) :]:
+    for layer in model.layers[3 if has_path else 2 :]:
         part, callback = layer(pairs, is_train)
         h += part
         callbacks.append(callback)
@@ -84,7 +92,6 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
     if rate:
         h *= model.ops.get_dropout_mask(h.shape, rate)
     both = model.ops.xp.hstack([h, e])
-    pairs.hidden.append(both)
     scores, backprop_output = model.get_ref("output")(both, is_train)
 
     def backprop(dY: Array) -> None:
@@ -96,4 +103,5 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
         if has_path:
             backprop_cell(sum_rows(de, pairs.rows, len(embedded)))
 
-    return scores, backprop
+    paths = Rows(Vectors(embedded), pairs.rows) if has_path else None
+    return PairScores(scores, (both,), paths), backprop

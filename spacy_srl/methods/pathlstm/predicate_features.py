@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...batch.batch import Batch
+from ...batch.senses import Senses
 from ...features.keys import Bags, key, named, token_values
 from ...kernels.arrays import ragged
-from ...layers.senses import Senses
 
 
 def _context(batch: Batch, tokens: np.ndarray) -> Bags:

@@ -6,14 +6,13 @@ from typing import Any, Protocol
 import numpy as np
 from thinc.api import Model
 
-from ...batch.batch import Batch
-from ...batch.pairs import Pairs
+from ...batch.batch import Arguments, Batch
+from ...batch.pairs import LabeledPairs, Pairs
 from ...decoding.assignment import best_assignment
-from ...kernels.arrays import Array
-from ...layers.study import study
+from ...layers.corpus_features import COLLECT, collect_features
+from ...layers.pair_sum import PairScores
 from ...stages.arguments import chosen_roles, on_subtrees
 from ...stages.base import Losses
-from ...stages.identifier import pairs_of
 from ...stages.labeler import Labeler, gold_roles
 from .scorer import SparseTensor
 
@@ -34,47 +33,56 @@ class Learner(Protocol):
 
 
 class MarginLabeler(Labeler):
-    """sharpness: an argument's score is the softmax of the margins times this."""
+    """A labeler whose learner changes the weights itself, on margins and not probabilities."""
+
+    scorer: SparseTensor
 
     def __init__(
         self, scorer: Model, learner: Learner, repeat_rate: float, sharpness: float
     ) -> None:
         if not isinstance(scorer, SparseTensor):
             raise ValueError("MarginLabeler needs spacy_srl.SparseTensor.v1 as its scorer.")
-        super().__init__(scorer, None, repeat_rate, 0.0)
+        super().__init__(scorer, None, repeat_rate=repeat_rate, min_score=0.0)
         self.learner, self.sharpness = learner, sharpness
-        self.attrs["study"] = _study
+        self.attrs[COLLECT] = _collect
 
-    def prepare(self, batch: Batch, gold: Batch) -> None:
-        """Nothing is left to do: the scorer was initialized on the whole corpus."""
+    def prepare(self, pairs: Pairs, gold: Batch) -> LabeledPairs:
+        return self.predict(pairs)  # the scorer was initialized on the whole corpus
 
-    def _scores(self, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
-        scores, backprop = super()._scores(pairs, is_train)
-        return scores * self.sharpness, backprop
+    def _score(self, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+        output, backprop = super()._score(pairs, is_train)
+        return PairScores(output.scores * self.sharpness), backprop
 
-    def decode(self, pairs: Pairs, chances: np.ndarray) -> None:
-        likely = (chances.argmax(axis=1) > 0).nonzero()[0]
-        pairs, chances = pairs.select(likely), chances[likely]
-        unique = self.unique_roles(pairs.batch)
-        roles = best_assignment(np.log(chances + 1e-37), pairs.predicate, unique)
-        found = chosen_roles(pairs, chances, roles, pairs.token, pairs.token)
-        pairs.batch.arguments = on_subtrees(pairs.batch, found)
+    def decode(self, pairs: LabeledPairs) -> Arguments:
+        """Choose the roles with the highest sum of margins, as training does."""
+        pairs = pairs.select((pairs.roles.argmax(axis=1) > 0).nonzero()[0])
+        roles = best_assignment(np.log(pairs.roles + 1e-37), pairs.predicate, pairs.rules.unique)
+        found = chosen_roles(pairs, pairs.roles, roles, pairs.token, pairs.token)
+        return on_subtrees(pairs.batch, found)
 
-    def learn(self, batch: Batch, gold: Batch) -> Losses:
-        pairs, unique = pairs_of(batch), self.unique_roles(batch)
-        roles = gold_roles(gold, pairs.match(gold.arguments))
-        return {"margin": self.learner.learn(self.layer("scorer"), pairs, roles, unique)}
+    def learn(self, pairs: Pairs, gold: Batch) -> tuple[Pairs, Losses]:
+        roles, unique = (
+            gold_roles(gold, pairs.match(gold.arguments)),
+            self.unique_roles(gold.inventory),
+        )
+        return pairs, {"margin": self.learner.learn(self.scorer, pairs, roles, unique)}
 
 
-def _study(labeler: MarginLabeler, corpus: Sequence[Pairs]) -> None:
-    scorer, unique = labeler.layer("scorer"), labeler.unique_roles(corpus[0].batch)
-    study(scorer, corpus)
+def _collect(labeler: MarginLabeler, corpus: Sequence[Pairs]) -> None:
+    scorer, unique = labeler.scorer, labeler.unique_roles(corpus[0].batch.inventory)
+    collect_features(scorer, corpus)
     scorer.initialize(X=corpus[0], Y=np.zeros((0, len(unique))))
     roles = [gold_roles(pairs.batch, pairs.match(pairs.batch.arguments)) for pairs in corpus]
     labeler.learner.start(scorer, list(zip(corpus, roles)), unique)
 
 
 def build_margin_labeler(
-    scorer: Model, learner: Any, repeat_rate: float = 0.02, sharpness: float = 6.0
+    scorer: Model, learner: Any, *, repeat_rate: float = 0.02, sharpness: float = 6.0
 ) -> Model:
+    """Build the labeler of Lei et al. (2015), which decodes by assignment and learns by margin.
+
+    scorer: a SparseTensor.
+    repeat_rate: a role is given at most once a frame, unless training repeats it more often.
+    sharpness: an argument's score is the softmax of the margins times this.
+    """
     return MarginLabeler(scorer, learner, repeat_rate, sharpness)

@@ -11,7 +11,7 @@ from .power_method import power_method
 from .scorer import Features, Gradient, Scorer, SparseTensor
 
 
-class Run:
+class AveragedWeights:
     """The weights of one training run. The model itself holds their average.
 
     After t steps that average is `current - lag / t`, where `lag` sums each change times the
@@ -75,7 +75,7 @@ class PassiveAggressive:
                 "'power' or 'random'."
             )
         self.C, self.initialization = C, initialization
-        self.run: Run | None = None
+        self.weights: AveragedWeights | None = None
 
     def __reduce__(self) -> tuple:
         return PassiveAggressive, (self.C, self.initialization)  # a copy starts from the average
@@ -86,16 +86,16 @@ class PassiveAggressive:
         """Replace the random tensor by the best low-rank fit to one epoch of the sparse model."""
         if self.initialization == "random" or model.gamma == 1:
             return
-        run = Run(model, 1.0, self.C)
+        weights = AveragedWeights(model, 1.0, self.C)
         entries = [
             _entries(model, Features.concatenate(features), np.concatenate(roles))
             for pairs, gold in corpus
-            if (steps := list(run.sentences(pairs, gold, unique)))
+            if (steps := list(weights.sentences(pairs, gold, unique)))
             for _, features, roles in [zip(*steps)]
         ]
-        run.publish()
+        weights.publish()
         slot, *modes = np.unique(np.concatenate(entries), axis=0).T
-        w, F = run.average["w"], run.average["F"]
+        w, F = weights.average["w"], weights.average["F"]
         values = w[slot]
         modes = [mode[values != 0] for mode in modes]
         rows, indices = zip(*(np.unique(mode, return_inverse=True) for mode in modes))
@@ -106,10 +106,12 @@ class PassiveAggressive:
     def learn(
         self, model: SparseTensor, pairs: Pairs, gold: np.ndarray, unique: np.ndarray
     ) -> float:
-        if self.run is None or self.run.average["w"] is not model.get_param("w"):
-            self.run = Run(model, model.gamma, self.C)  # the weights are new, or newly loaded
-        loss = sum(loss for loss, _, _ in self.run.sentences(pairs, gold, unique))
-        self.run.publish()
+        if self.weights is None or self.weights.average["w"] is not model.get_param("w"):
+            self.weights = AveragedWeights(
+                model, model.gamma, self.C
+            )  # the weights are new, or newly loaded
+        loss = sum(loss for loss, _, _ in self.weights.sentences(pairs, gold, unique))
+        self.weights.publish()
         return loss
 
 

@@ -12,6 +12,11 @@ from ...batch.pairs import Pairs
 from ...features.keys import find, frequent, key, slots
 from ...kernels.arrays import Array, Table
 from ...kernels.functions import add_rows, to_host
+from ...kernels.products import multiply, project
+from ...layers.classes import ADD_CLASS
+from ...layers.corpus_features import COLLECT
+from ...layers.naming import LEARNED, resize
+from ...layers.pair_sum import PairScores
 from .features import path_atoms, template_atoms, templates, token_atoms
 from .voice import VoiceFinder, make_voice
 
@@ -69,7 +74,13 @@ class SparseTensor(Model):
                 "templates": self.columns.shape[1],
             },
             params={"w": None, "F": None},
-            attrs={"study": _study, "vector_width": 0, **dict.fromkeys(_MODES)},
+            attrs={
+                COLLECT: _collect,
+                ADD_CLASS: _add_role,
+                LEARNED: ("vector_width", *_MODES),
+                "vector_width": 0,
+                **dict.fromkeys(_MODES),
+            },
             ops=NumpyOps(),
         )
         self.gamma, self.has_vectors, self.voice = gamma, vectors, voice
@@ -150,15 +161,16 @@ class Scorer:
         P, Q, R = (F.take(rows.T, axis=0).sum(axis=0) for rows in (X.predicate, X.argument, X.path))
         projections = self.blocks["predicate vector"], self.blocks["argument vector"]
         if has_vectors := X.vectors.size > 0:
-            P += X.vectors[:, 0] @ F[projections[0]]
-            Q += X.vectors[:, 1] @ F[projections[1]]
+            P += project(X.vectors[:, 0], F[projections[0]])
+            Q += project(X.vectors[:, 1], F[projections[1]])
         S, PQ = F[self.blocks["role"]], P * Q
         if self.is_3_way:
             joint = F.take(X.path_and_role, axis=0)
-            scores = PQ @ S.T + (joint @ PQ[:, :, None])[:, :, 0] + (PQ * R).sum(axis=1)[:, None]
+            scores = project(PQ, S.T) + multiply(joint, PQ[:, :, None])[:, :, 0]
+            scores += (PQ * R).sum(axis=1)[:, None]
         else:
             S = S + S[0]
-            scores = (PQ * R) @ S.T
+            scores = project(PQ * R, S.T)
 
         def derive(pair: np.ndarray, role: np.ndarray, weight: np.ndarray) -> tuple:
             d_rest, role_row = weight * PQ[pair], first_role + role
@@ -176,14 +188,14 @@ class Scorer:
             values = [d.repeat(rows.shape[1], axis=0) for rows, d in parts]
             for side, (block, d) in enumerate(zip(projections, (dP, dQ)) if has_vectors else ()):
                 all_rows.append(np.arange(block.start, block.stop))
-                values.append(X.vectors[pair, side].T @ d)
+                values.append(multiply(X.vectors[pair, side].T, d))
             rows = np.concatenate(all_rows)
             return rows[rows > 0], np.concatenate(values)[rows > 0]
 
         return scores, derive
 
 
-def _study(model: SparseTensor, corpus: Sequence[Pairs]) -> None:
+def _collect(model: SparseTensor, corpus: Sequence[Pairs]) -> None:
     found: dict[str, list[np.ndarray]] = {mode: [np.zeros(0, np.uint64)] for mode in _MODES}
     for pairs in corpus if model.gamma < 1 else ():
         batch, atoms = pairs.batch, token_atoms(pairs, model.voice)
@@ -204,7 +216,7 @@ def _init(model: SparseTensor, X: Pairs, Y: np.ndarray) -> None:
         model.attrs["vector_width"] = X.batch.docs[0].vocab.vectors_length
         if not model.attrs["vector_width"]:
             raise ValueError("The tensor has `vectors = true`. Name some as [initialize] vectors.")
-    model.set_dim("nO", Y.shape[1], force=True)
+    resize(model, "nO", Y.shape[1])
     blocks = model.blocks()
     shape = blocks["argument vector"].stop, model.get_dim("rank")
     F: Array = np.random.normal(size=shape).astype("f")
@@ -220,7 +232,16 @@ def _init(model: SparseTensor, X: Pairs, Y: np.ndarray) -> None:
     model.set_param("w", model.ops.alloc1f(model.get_dim("rows") + Y.shape[1]))
 
 
-def _forward(model: SparseTensor, pairs: Pairs, is_train: bool) -> tuple[np.ndarray, Callable]:
+def _add_role(model: SparseTensor) -> None:
+    """Give a new role the mean of the others' rows, and one more place at the end of w."""
+    params, roles = model.params(), model.blocks()["role"]
+    F: Array = np.insert(params["F"], roles.stop, params["F"][roles].mean(axis=0), axis=0)
+    model.set_param("F", F)
+    model.set_param("w", np.pad(params["w"], (0, 1)))
+    resize(model, "nO", model.get_dim("nO") + 1)
+
+
+def _forward(model: SparseTensor, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     scores, derive = Scorer(model, model.params(), model.gamma)(model.features(pairs))
 
     def backprop(dY: np.ndarray) -> None:
@@ -228,10 +249,11 @@ def _forward(model: SparseTensor, pairs: Pairs, is_train: bool) -> tuple[np.ndar
         for name, (rows, values) in derive(pair, role + 1, dY[pair, role + 1]).items():
             model.inc_grad(name, add_rows(np.zeros_like(model.get_param(name)), rows, values))
 
-    return scores, backprop
+    return PairScores(scores), backprop
 
 
 def build_sparse_tensor(
+    *,
     gamma: float = 0.9,
     rank: int = 50,
     ways: int = 4,
@@ -240,7 +262,8 @@ def build_sparse_tensor(
     lemmas: bool = True,
     voice: VoiceFinder | None = None,
 ) -> Model:
-    """
+    """Build the pair scorer of Lei et al. (2015): sparse templates plus a low-rank tensor.
+
     gamma: the weight of the sparse part. At 1 there is no tensor.
     rows: the size of the table that the sparse weights are hashed into.
     vectors: predicate and argument also have the pipeline's word vectors as atoms.

@@ -1,0 +1,218 @@
+"""A component's model together with its labels: where they come from, and how they are stored.
+
+A component's folder has `weights.msgpack` and, if the model splits sentences, `sentences.msgpack`.
+As bytes they are one file.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.util import registry
+from thinc.api import Config, Model
+
+from ..files import atomic_write
+from ..pretrained import catalogue
+from ..stages.stages import Stages
+from ..vocabulary.inventory import Inventory
+from . import weights
+from .released import named_weights
+
+WEIGHTS, SPLITTER = "weights.msgpack", "sentences.msgpack"
+
+
+class Origin(Enum):
+    """Where a model's weights have come from."""
+
+    NOWHERE = auto()
+    CATALOGUE = auto()  # and they are untouched
+    RANDOM = auto()  # initialized, but not yet trained
+    USER = auto()  # trained or loaded
+
+
+class TrainedModel:
+    """Holds a component's stages and inventory, and loads the catalogue's on first use.
+
+    model: the stages, or settings that override those of the catalogue's model for `lang` and
+        `size`. A model from the catalogue is saved with its config, so that it still opens when
+        the catalogue has another.
+    """
+
+    def __init__(self, model: Model | Mapping[str, Any], *, lang: str, size: str) -> None:
+        self.lang, self.size = lang, size
+        self.origin = Origin.NOWHERE
+        self._inventory: Inventory | None = None
+        self._config: dict[str, Any] | None = None
+        self.entry = catalogue.find_entry(lang, size)
+        if isinstance(model, Model):
+            self.stages, self._overrides = _checked(model), None
+            self.entry = model.attrs.get("entry")
+        else:
+            self._overrides = dict(model)
+            entry = self.entry or catalogue.Entry(catalogue.FALLBACK_LANGUAGE, size)
+            self._build(Config().from_disk(entry.folder / catalogue.MODEL_CONFIG)["model"])
+
+    def _build(self, config: dict[str, Any]) -> None:
+        if self._overrides is not None and config != self._config:
+            block = _merged(config, self._overrides)
+            self.stages = _checked(registry.resolve({"model": block})["model"])
+            self._config = config
+
+    @property
+    def config(self) -> dict[str, Any] | None:
+        """The model's block, if it came from the catalogue and not from the pipeline's config."""
+        return self._config and _merged(self._config, self._overrides or {})
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether it has weights, or will load them when they are needed."""
+        return self._inventory is not None or self.entry is not None
+
+    @property
+    def inventory(self) -> Inventory:
+        """What the model knows besides its weights."""
+        if self._inventory is None:
+            if self.entry is None:
+                raise ValueError(self._no_weights())
+            self.from_disk(self.entry.folder, splitter=self.entry.folder.parent)
+            self.origin = Origin.CATALOGUE
+        assert self._inventory is not None
+        return self._inventory
+
+    def _no_weights(self) -> str:
+        train = "Train it with `spacy train` or `nlp.initialize`, or load a trained pipeline."
+        if self._overrides is None:
+            return f"This SRL component has no weights. {train}"
+        return (
+            f"spacy_srl has no {self.size} model for the language {self.lang!r}, only for "
+            f"{', '.join(map(str, catalogue.entries()))}. {train} See docs/own-data.md."
+        )
+
+    @property
+    def roles(self) -> list[str]:
+        """The names of the roles. spaCy asks before it loads a pipeline, so this loads nothing."""
+        if self._inventory is not None:
+            return self._inventory.labels["role"].names[1:].tolist()
+        return srsly.read_json(self.entry.folder / catalogue.LABELS) if self.entry else []
+
+    @contextmanager
+    def starting_anew(self, inventory: Inventory) -> Iterator[None]:
+        """Take a new inventory for a block that initializes the layers. An error undoes both."""
+        before = self._inventory, self.origin
+        layers = weights.get_layers(self.stages) if self._inventory is not None else None
+        self._inventory, self.origin = inventory, Origin.RANDOM
+        try:
+            yield
+        except BaseException:
+            self._inventory, self.origin = before
+            if layers is not None:
+                weights.set_layers(self.stages, layers, _everything)
+            raise
+        finally:
+            _clear_gradients(self.stages)
+
+    def _body(self, *, with_config: bool = True, **options: Any) -> dict[str, Any]:
+        inventory = self.inventory.to_dict()
+        layers = weights.get_layers(self.stages, **options)
+        config = with_config and self._config and Config({"model": self._config}).to_str()
+        return {"config": config, "inventory": inventory, "layers": layers}
+
+    def to_bytes(self) -> bytes:
+        """Return everything as one file, which is empty if there are no weights."""
+        return weights.pack(self._body()) if self.has_weights else b""
+
+    def to_disk(self, folder: Path, **options: Any) -> None:
+        """Write the component's files. The options are `with_config` and those of `get_layers`."""
+        folder.mkdir(parents=True, exist_ok=True)
+        files = {WEIGHTS: b""}
+        if self.has_weights:
+            body = self._body(**options)
+            paths = list(filter(_is_splitter, body["layers"]))
+            if splitter := {path: body["layers"].pop(path) for path in paths}:
+                files[SPLITTER] = weights.pack({"layers": splitter})
+            files[WEIGHTS] = weights.pack(body)
+        for name, data in files.items():
+            with atomic_write(folder / name) as stream:
+                stream.write(data)
+
+    def from_bytes(self, data: bytes) -> Stages:
+        """Load what `to_bytes` returned. The stages are new if it has another config."""
+        self._load(data, "these bytes", None, _everything)
+        return self.stages
+
+    def from_disk(
+        self, folder: Path, *, splitter: Path | None = None, with_reranker: bool = True
+    ) -> Stages:
+        """Load a component's folder. The stages are new if it has another config.
+
+        splitter: the folder of the splitter's file, if that is another.
+        with_reranker: if false, the folder has this model but for the reranker.
+        """
+        file = folder / WEIGHTS
+        if not file.is_file():
+            raise ValueError(f"The SRL weights {file} are missing. Install or copy them again.")
+        wanted = _everything if with_reranker else _is_local
+        self._load(file.read_bytes(), str(file), (splitter or folder) / SPLITTER, wanted)
+        return self.stages
+
+    def _load(
+        self, data: bytes, origin: str, splitter: Path | None, wanted: Callable[[str], bool]
+    ) -> None:
+        if not data and self.entry is None:  # a component without weights stores nothing
+            return
+        version, body = weights.unpack(data, origin)
+        del data
+        own_splitter = {}
+        if splitter is not None and splitter.is_file() and self.stages.sentences is not None:
+            own_splitter = weights.unpack(splitter.read_bytes(), str(splitter))[1]["layers"]
+        if body.get("config"):
+            self._build(Config().from_str(body["config"])["model"])
+        try:
+            layers = (
+                body["layers"] if version > 1 else named_weights(self.stages, body["model"], wanted)
+            )
+            layers.update(own_splitter)
+            weights.set_layers(self.stages, layers, wanted)
+        except weights.Mismatch as error:
+            raise ValueError(
+                f"The SRL weights in {origin} do not fit the `model` block of the config "
+                f"({error}). Restore the config that they were trained with, or train this one."
+            ) from None
+        _clear_gradients(self.stages)
+        self._inventory, self.origin = Inventory(body["inventory"]), Origin.USER
+
+
+def _checked(model: Model) -> Stages:
+    if not isinstance(model, Stages):
+        raise ValueError("The model of an SRL component must be built by spacy_srl.Stages.v1.")
+    return model
+
+
+def _clear_gradients(model: Model) -> None:
+    """Those of earlier weights may have other shapes."""
+    for layer in model.walk():
+        for name in filter(layer.has_grad, layer.param_names):
+            layer.set_grad(name, layer.ops.xp.zeros_like(layer.get_param(name)))
+
+
+def _merged(block: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(block)
+    for key, value in overrides.items():
+        is_block = isinstance(value, dict) and isinstance(block.get(key), dict)
+        merged[key] = _merged(block[key], value) if is_block else value
+    return merged
+
+
+def _everything(path: str) -> bool:
+    return True
+
+
+def _is_local(path: str) -> bool:
+    return path.partition("/")[0] != "reranker"
+
+
+def _is_splitter(path: str) -> bool:
+    return path.partition("/")[0] == "sentences"

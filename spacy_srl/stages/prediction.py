@@ -1,0 +1,139 @@
+"""Labelling a batch: dividing it into chunks, taking each through the stages, and decoding."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from thinc.api import Model
+
+from ..batch.batch import Arguments, Batch, EncodedBatch
+from ..batch.pairs import LabeledPairs, Pairs
+from ..frames.records import KINDS
+from ..kernels.arrays import changes, ragged, runs, windows
+from ..kernels.vectors import Vectors
+from ..layers.tok2vec import check_tensors
+from .arguments import decode, decode_unlabeled
+from .base import Stage
+from .predicates import PredicateStage
+from .stages import Stages
+
+T = TypeVar("T")
+
+# A longer sentence is labelled in windows, which keeps time and memory linear.
+MAX_SENTENCE = 200
+# Words labelled at once: few enough to stay in the CPU's cache, or enough to fill a GPU.
+CHUNK_WORDS = {"cpu": 3000, "gpu": 40000}
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a user asks of a prediction.
+
+    detect: find the predicates, of these `kinds`. Otherwise the batch has them.
+    threshold: leave out frames and arguments with a lower score.
+    """
+
+    detect: bool = True
+    kinds: Collection[str] = KINDS
+    threshold: float = 0.0
+
+
+class PairFilter:
+    """Stands between the candidates and the stages that score them. This one passes all."""
+
+    def receive(self, pairs: Pairs, needed: Arguments | None = None) -> Pairs:
+        """Return the pairs to score, which include those of the `needed` arguments."""
+        return pairs
+
+    def send(self, pairs: Pairs) -> None:
+        """Take note of the last stage's pairs."""
+
+
+ALL_PAIRS = PairFilter()
+
+
+def without_vectors(batch: Batch) -> EncodedBatch:
+    """Return the batch for a model that has no encoder, or the batch itself if it has vectors."""
+    if isinstance(batch, EncodedBatch):
+        return batch
+    return batch.with_vectors(Vectors(np.zeros((len(batch), 0), dtype="f")))
+
+
+class Prediction:
+    """The pass in which every stage predicts."""
+
+    def __init__(self, options: Options, pair_filter: PairFilter = ALL_PAIRS) -> None:
+        self.options, self.pair_filter = options, pair_filter
+
+    def encode(self, layer: Model | None, batch: Batch) -> EncodedBatch:
+        if layer is None or (layer.attrs.get("reads_docs") and isinstance(batch, EncodedBatch)):
+            return without_vectors(batch)
+        if layer.attrs.get("reads_docs"):
+            check_tensors(layer, batch)
+        return batch.with_vectors(Vectors(layer.predict(batch)))
+
+    def apply(self, stage: Stage | None, X: T) -> T:
+        return X if stage is None else stage.predict(X)
+
+    def choose_predicates(self, stage: PredicateStage | None, batch: EncodedBatch) -> EncodedBatch:
+        if stage is None or not self.options.detect:
+            return batch
+        return batch.with_predicates(
+            stage.detect(batch, self.options.kinds, self.options.threshold)
+        )
+
+    def choose_pairs(self, stages: Stages, batch: EncodedBatch) -> Pairs | None:
+        return self.pair_filter.receive(stages.candidates(batch))
+
+
+def label(
+    stages: Stages, batch: Batch, options: Options, pair_filter: PairFilter = ALL_PAIRS
+) -> Batch:
+    """Return the batch with its sentences, trees and frames."""
+    stages.tree.check(batch)
+    way = Prediction(options, pair_filter)
+    # A tok2vec reads whole Docs, so it runs before they are divided.
+    whole = way.encode(stages.encoder, batch).vectors.data if stages.reads_docs else None
+    starts, lengths = windows(*_sentences(stages, batch), MAX_SENTENCE)
+    groups = list(_chunks(lengths, CHUNK_WORDS[stages.ops.device_type]))
+    labelled = []
+    for chosen in groups:
+        chunk = batch.take(starts[chosen], lengths[chosen])
+        if whole is not None:
+            chunk = chunk.with_vectors(Vectors(whole[ragged(starts[chosen], lengths[chosen])[1]]))
+        labelled.append(_label_chunk(stages, chunk, way))
+    if len(groups) == 1:
+        return labelled[0]
+    return Batch.concatenate(labelled).sentences(np.concatenate(groups).argsort())
+
+
+def _sentences(stages: Stages, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    unsplit = batch.columns["unsplit"]
+    if stages.sentences is None or not unsplit.any():
+        return batch.starts, batch.lengths
+    return runs(changes(batch.sentence) | (stages.sentences.predict(batch) & unsplit))
+
+
+def _chunks(lengths: np.ndarray, limit: int) -> Iterator[np.ndarray]:
+    """Yield the numbers of sentences of like length, about `limit` words at a time."""
+    if lengths.sum() < limit:
+        yield np.arange(len(lengths))
+        return
+    order = lengths.argsort(kind="stable")
+    yield from np.split(order, runs(changes(lengths[order].cumsum() // limit))[0][1:])
+
+
+def _label_chunk(stages: Stages, chunk: Batch, way: Prediction) -> Batch:
+    batch, pairs = stages.run(chunk, way)
+    arguments = Arguments.none()
+    if pairs is not None:
+        way.pair_filter.send(pairs)
+        if not isinstance(pairs, LabeledPairs):
+            arguments = decode_unlabeled(pairs)
+        else:
+            arguments = decode(pairs) if stages.labeler is None else stages.labeler.decode(pairs)
+    if way.options.threshold:
+        arguments = arguments[arguments.score >= way.options.threshold]
+    fields = batch.strings, batch.inventory, batch.columns, batch.lengths, batch.heads
+    return Batch(*fields, batch.predicates, arguments, batch.docs)  # frees the vectors
