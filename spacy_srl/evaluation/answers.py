@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..formats.annotation import Sentence, has_heads, has_spans, head_roles
 from ..frames.records import Proposition
-from ..frames.views import extent
+from ..frames.text import extent
 
 UNITS = ("heads", "spans")
 

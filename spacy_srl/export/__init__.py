@@ -1,1 +1,1 @@
-"""Frames as JSON, tables and span groups."""
+"""Frames as tables, pictures, span groups and AllenNLP's objects."""

@@ -6,9 +6,9 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..frames.layout import Layout, marked_spans, passages
 from ..frames.records import Proposition, get_propositions
-from ..frames.views import extent
+from ..frames.text import DocText, extent
+from .excerpts import disjoint_spans, passages
 
 KINDS = ("verb", "auxiliary")
 # Each verb has a tag for every word, so an object grows with the square of its length.
@@ -20,7 +20,7 @@ Output = dict[str, Any]
 
 def to_allennlp(doc: Doc) -> Output:
     """The Doc's verbs as one object."""
-    return _output(Layout(doc).words, 0, len(doc), _verbs(doc))
+    return _output(DocText(doc).words, 0, len(doc), _verbs(doc))
 
 
 def allennlp_objects(doc: Doc) -> Iterator[Output]:
@@ -28,7 +28,7 @@ def allennlp_objects(doc: Doc) -> Iterator[Output]:
     if len(doc) <= MAX_WHOLE_DOCUMENT:
         yield to_allennlp(doc)
         return
-    layout, verbs = Layout(doc), _verbs(doc)
+    layout, verbs = DocText(doc), _verbs(doc)
     parts = list(passages(verbs))
     places = [verb.predicate for verb in verbs]
     for start, end in layout.sentences(get_propositions(doc)):
@@ -49,7 +49,7 @@ def _output(words: list[str], start: int, end: int, frames: list[Proposition]) -
     verbs = []
     for frame in frames:
         tags, shown = ["O"] * len(kept), list(plain)
-        for arg in marked_spans(frame):
+        for arg in disjoint_spans(frame):
             if inside := [position[i] for i in range(*extent(arg)) if i in position]:
                 first, last = inside[0], inside[-1]
                 tags[first : last + 1] = [f"B-{arg.role}"] + [f"I-{arg.role}"] * (last - first)

@@ -5,12 +5,19 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from spacy.tokens import Doc
-
-from ..frames.layout import Layout, passages
-from ..frames.records import PARTICLE_ROLES, Arg, get_propositions
+from ..frames.records import Arg
 from ..frames.rolesets import MODIFIERS, describe_role, describe_roleset
-from ..frames.views import extent, head_index, join_pieces
+from ..frames.views import (
+    MODAL,
+    extent,
+    head_index,
+    is_negated,
+    join_pieces,
+    pieces_text,
+    role_text,
+    split_particles,
+)
+from .excerpts import Docs, Excerpt, numbered_excerpts, passages
 
 Record = dict[str, Any]
 
@@ -22,23 +29,23 @@ _DETAILS = ("head", "score", "start_char", "end_char")
 _SEPARATOR = " | "
 
 
-def argument_records(docs: Doc | Iterable[Doc], *, descriptions: bool = False) -> list[Record]:
-    """One record for each argument.
+def argument_records(docs: Docs, *, descriptions: bool = False) -> list[Record]:
+    """Return a record for each argument in a Doc, a Span or many.
 
-    `doc_id` is `doc.user_data["id"]`, or else the Doc's position. `descriptions` needs the frame
-    files.
+    `doc_id` is `doc.user_data["id"]`, or else the Doc's position. A Span gives the frames of its
+    predicates, with its Doc's offsets. `descriptions` needs the frame files.
     """
     records = []
-    for doc, layout, frame, args in _frames(docs, descriptions):
+    for (doc, text, *_), frame, args in _frames(docs, descriptions):
         for arg in args:
             head = head_index(doc, arg)
             values = (
                 arg.role,
-                layout.text(*extent(arg)),
-                layout.words[head],
+                text.of(arg),
+                text.words[head],
                 round(arg.score, 4),
-                *layout.characters(*extent(arg)),
-                layout.offset + layout.starts[head],
+                *text.characters(*extent(arg)),
+                text.offset + text.starts[head],
             )
             records.append({**frame, **dict(zip(_ARGUMENT, values))})
             if descriptions:
@@ -46,47 +53,52 @@ def argument_records(docs: Doc | Iterable[Doc], *, descriptions: bool = False) -
     return records
 
 
-def frame_records(docs: Doc | Iterable[Doc], *, descriptions: bool = False) -> list[Record]:
-    """One record for each frame, with the text of each role that it has under the role's name.
+def frame_records(docs: Docs, *, descriptions: bool = False) -> list[Record]:
+    """Return a record for each frame in a Doc, a Span or many, with a key for each of its roles.
 
-    The text is on one line, with its `C-` pieces, and " | " parts arguments that share a role. Keys
-    such as `ARG0_head` give the head, score and offsets of the role's first span.
+    A role's text is on one line, with its `C-` pieces, and " | " parts arguments that share a role.
+    Keys such as `ARG0_head` give the head, score and offsets of the role's first span. The rest is
+    as in `argument_records`.
     """
     records = []
-    for doc, layout, frame, args in _frames(docs, descriptions):
+    for (doc, text, *_), frame, args in _frames(docs, descriptions):
         for pieces in join_pieces(args):
             first = pieces[0]
-            role = first.role.removeprefix("C-")
-            text = " ".join(word for p in pieces for word in layout.text(*extent(p)).split())
+            role, line = first.role.removeprefix("C-"), pieces_text(pieces, text.of)
             if role in frame:
-                frame[role] += _SEPARATOR + text
+                frame[role] += _SEPARATOR + line
                 continue
-            head = layout.words[head_index(doc, first)]
-            details = head, round(first.score, 4), *layout.characters(*extent(first))
-            frame[role] = text
+            head = text.words[head_index(doc, first)]
+            details = head, round(first.score, 4), *text.characters(*extent(first))
+            frame[role] = line
             frame.update({f"{role}_{name}": value for name, value in zip(_DETAILS, details)})
         records.append(frame)
     return records
 
 
-def argument_columns(descriptions: bool) -> list[str]:
+def argument_columns(*, descriptions: bool) -> list[str]:
+    """Return the CSV columns for `argument_records`."""
     described = ["frame_description", "role_description"] if descriptions else []
     return [*_FRAME[:4], *_ARGUMENT[:4], *described, *_FRAME[4:], *_ARGUMENT[4:], *_PLACE]
 
 
-def frame_columns(descriptions: bool) -> list[str]:
-    """A stream cannot know its roles in advance: those not listed here go into `other_roles`."""
+def frame_columns(*, descriptions: bool) -> list[str]:
+    """Return the CSV columns for `frame_records`.
+
+    A stream cannot know its roles in advance, so those not listed here go into `other_roles`.
+    """
     described = ["frame_description"] if descriptions else []
     details = [f"{role}_{name}" for name in _DETAILS for role in _ROLES]
     return [*_FRAME, *described, *_ROLES, "other_roles", *_PLACE, *details]
 
 
 def csv_header(columns: Sequence[str]) -> str:
-    """The byte order mark tells a spreadsheet that the file is UTF-8."""
+    """Return the header row, after a byte order mark that tells a spreadsheet the encoding."""
     return "\ufeff" + ",".join(columns) + "\r\n"
 
 
-def csv_rows(records: Iterable[Record], columns: Sequence[str]) -> str:
+def records_to_csv(records: Iterable[Record], columns: Sequence[str]) -> str:
+    """Return the records as CSV rows with these columns."""
     out = io.StringIO()
     # Python 3.10 cannot write a NUL without an escape character. This one is in no text.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, escapechar="\ud800")
@@ -99,36 +111,36 @@ def csv_rows(records: Iterable[Record], columns: Sequence[str]) -> str:
 
 
 def _inert(cell: Any) -> Any:
-    """An apostrophe keeps a spreadsheet from taking text for a formula."""
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
     if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
         return "'" + cell
     return cell
 
 
-def _frames(
-    docs: Doc | Iterable[Doc], descriptions: bool
-) -> Iterator[tuple[Doc, Layout, Record, list[Arg]]]:
-    for position, doc in enumerate([docs] if isinstance(docs, Doc) else docs):
-        layout = Layout(doc)
-        for (start, end), propositions in passages(get_propositions(doc)):
-            sentence = layout.text(start, end).rstrip()
-            for at, roleset, unsorted, _, kind, score in propositions:
-                args = sorted(unsorted, key=extent)
-                modals = (layout.text(*extent(a)) for a in args if a.role == "ARGM-MOD")
+def _frames(docs: Docs, descriptions: bool) -> Iterator[tuple[Excerpt, Record, list[Arg]]]:
+    """Yield each frame's excerpt, the keys that both tables have, and its arguments."""
+    for position, excerpt in numbered_excerpts(docs):
+        doc, text = excerpt.doc, excerpt.text
+        doc_id = doc.user_data.get("id", position)
+        for (start, end), propositions in passages(excerpt.propositions):
+            sentence = text.text(start, end).rstrip()
+            for proposition in propositions:
+                at, roleset, _, _, kind, score = proposition
+                particles, args = split_particles(doc, proposition)
                 values = (
-                    doc.user_data.get("id", position),
-                    layout.words[at],
-                    " ".join(layout.text(*extent(a)) for a in args if a.role in PARTICLE_ROLES),
+                    doc_id,
+                    text.words[at],
+                    " ".join([text.words[i] for i in particles]),
                     roleset,
                     kind,
-                    any(a.role == "ARGM-NEG" for a in args),
-                    next(modals, None),
+                    is_negated(args),
+                    role_text(args, MODAL, text.of),
                     round(score, 4),
-                    *layout.characters(at, at + 1),
-                    layout.offset + layout.starts[start],
+                    *text.characters(at, at + 1),
+                    text.offset + text.starts[start],
                     sentence,
                 )
                 frame = dict(zip(_FRAME + _PLACE, values))
                 if descriptions:
                     frame["frame_description"] = describe_roleset(roleset)
-                yield doc, layout, frame, [a for a in args if a.role not in PARTICLE_ROLES]
+                yield excerpt, frame, args

@@ -7,8 +7,8 @@ from typing import IO
 from spacy.tokens import Doc, DocBin
 
 from ..formats.jsonl import json_line, to_json
-from ..frames.layout import Layout
 from ..frames.records import get_propositions
+from ..frames.text import DocText, set_sentence_starts
 from . import pictures, tables
 from .allennlp import allennlp_objects
 from .terminal import terminal_table
@@ -30,14 +30,14 @@ _TABLES = {
 
 @dataclass(frozen=True)
 class Writer:
-    """`format` is a key of SUFFIXES."""
+    """Writes Docs in one of the commands' formats, which are the keys of SUFFIXES."""
 
     format: str
     descriptions: bool = False
     colour: bool = False
 
     def body(self, docs: Iterable[Doc]) -> bytes:
-        """What these Docs add to a file."""
+        """Return what these Docs add to a file."""
         if self.format == "spacy":
             return DocBin(store_user_data=True, docs=map(_with_sentences, docs)).to_bytes()
         return "".join(map(self._text, docs)).encode()
@@ -52,7 +52,7 @@ class Writer:
             return
         header, footer = "", ""
         if self.format in _TABLES:
-            header = tables.csv_header(_TABLES[self.format][1](self.descriptions))
+            header = tables.csv_header(_TABLES[self.format][1](descriptions=self.descriptions))
         elif self.format in pictures.STYLES:
             header, footer = pictures.page_start(), pictures.PAGE_END
         for body in bodies:
@@ -71,14 +71,13 @@ class Writer:
         if self.format in _TABLES:
             records, columns = _TABLES[self.format]
             rows = records(doc, descriptions=self.descriptions)
-            return tables.csv_rows(rows, columns(self.descriptions))
-        return pictures.sections([doc], self.format)
+            return tables.records_to_csv(rows, columns(descriptions=self.descriptions))
+        return pictures.sections(doc, self.format)
 
 
 def _with_sentences(doc: Doc) -> Doc:
-    """Training reads sentences from the Doc, which has none after a blank pipeline."""
+    """Give a Doc that has no sentences those of its frames, since training reads them there."""
     if not doc.has_annotation("SENT_START"):
-        starts = {start for start, _ in Layout(doc).sentences(get_propositions(doc))}
-        for token in doc:
-            token.is_sent_start = token.i in starts
+        sentences = DocText(doc).sentences(get_propositions(doc))
+        set_sentence_starts(doc, [start for start, _ in sentences])
     return doc

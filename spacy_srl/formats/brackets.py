@@ -3,7 +3,7 @@
 import re
 
 from ..frames.records import Arg, Proposition
-from ..frames.views import extent
+from ..frames.text import extent
 from .annotation import Sentence
 from .columns import Block
 

@@ -13,7 +13,6 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..frames.coverage import corpus_kinds, set_corpus_kinds
-from ..frames.layout import Layout
 from ..frames.records import (
     Arg,
     Proposition,
@@ -22,6 +21,7 @@ from ..frames.records import (
     marked_predicates,
     set_propositions,
 )
+from ..frames.text import DocText
 from .annotation import Sentence, doc_tree
 from .writing import fill_blanks
 
@@ -118,7 +118,7 @@ def to_sentences(doc: Doc, where: str = "") -> Iterator[Sentence]:
     """Yield the Doc's sentences, without whitespace tokens. `where` names the Doc in messages."""
     if not len(doc):
         return
-    layout, propositions = Layout(doc), get_propositions(doc)
+    layout, propositions = DocText(doc), get_propositions(doc)
     originals = doc.user_data.get(_ORIGINALS, ())
     if sum(original["size"] for original in originals) == len(doc):
         bounds = list(pairwise(accumulate([0, *(original["size"] for original in originals)])))

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from ..frames.records import KINDS, Arg, Proposition
-from ..frames.views import extent
+from ..frames.text import extent
 from .json_fields import get_field, token_range
 from .json_spans import Extent, Mention, SpanFinder, read_mention
 

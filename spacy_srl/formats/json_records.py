@@ -7,8 +7,8 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..frames.coverage import ordered_kinds, set_corpus_kinds
-from ..frames.layout import Layout
 from ..frames.records import KINDS, set_propositions
+from ..frames.text import DocText
 from .json_fields import get_field, token_range
 from .json_frames import WrittenFrame, place_frames, read_frames
 from .json_spans import SpanFinder
@@ -44,7 +44,7 @@ def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
         doc.user_data["offset"] = offset
     if record.get("id") is not None:
         doc.user_data["id"] = record["id"]
-    layout = Layout(doc)
+    layout = DocText(doc)
     cuts = {0, len(doc), *(edge for pair in listed or () for edge in token_range(pair, len(doc)))}
     if not has_tokens and not listed:
         cuts.update(sentence_starts(layout))

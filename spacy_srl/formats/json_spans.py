@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from ..frames.layout import Layout
+from ..frames.text import DocText
 from .json_fields import get_field, get_offsets, token_range
 
 Extent = tuple[int, int]
@@ -43,7 +43,7 @@ class SpanFinder:
     `has_tokens` says whether the record lists them, so that messages can give token offsets.
     """
 
-    def __init__(self, layout: Layout, *, has_tokens: bool) -> None:
+    def __init__(self, layout: DocText, *, has_tokens: bool) -> None:
         self.layout, self.has_tokens = layout, has_tokens
 
     def find(self, mention: Mention, within: Extent) -> list[Extent]:

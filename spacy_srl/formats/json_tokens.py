@@ -10,7 +10,7 @@ from itertools import pairwise
 import spacy
 from spacy.language import Language
 
-from ..frames.layout import Layout
+from ..frames.text import DocText
 from .json_spans import Extent, Mention
 from .tokenizing import tokenize
 
@@ -72,7 +72,7 @@ class TextTokens:
         )
 
 
-def sentence_starts(layout: Layout) -> Iterator[int]:
+def sentence_starts(layout: DocText) -> Iterator[int]:
     """Yield the tokens that follow final punctuation or a blank line, unless in lower case."""
     for found in _SENTENCE_END.finditer(layout.whole):
         last = layout.words[bisect_right(layout.starts, found.start()) - 1]

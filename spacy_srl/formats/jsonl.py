@@ -12,10 +12,10 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..frames.coverage import stated_kinds
-from ..frames.layout import Layout
 from ..frames.records import KINDS, PARTICLE_ROLES, Proposition, get_propositions
 from ..frames.rolesets import describe_role, describe_roleset
-from ..frames.views import extent, head_index
+from ..frames.text import DocText, extent
+from ..frames.views import head_index
 from .input_file import InputFile
 from .json_fields import get_field
 from .json_records import from_json
@@ -40,7 +40,7 @@ def to_json(
     covered: tuple[str, ...] = () if partial else KINDS
     if partial is None:
         covered = stated_kinds(doc) or ()
-    layout = Layout(doc)
+    layout = DocText(doc)
     propositions = get_propositions(doc)
     return {
         "id": doc.user_data.get("id"),
@@ -137,7 +137,7 @@ def _until_closed(first: str, rest: Iterator[str]) -> str:
     return "".join(taken)
 
 
-def _span(layout: Layout, start: int, end: int) -> dict[str, Any]:
+def _span(layout: DocText, start: int, end: int) -> dict[str, Any]:
     start_char, end_char = layout.characters(start, end)
     text = layout.text(start, end)
     return {
@@ -149,7 +149,7 @@ def _span(layout: Layout, start: int, end: int) -> dict[str, Any]:
     }
 
 
-def _frame(doc: Doc, layout: Layout, frame: Proposition, descriptions: bool) -> dict[str, Any]:
+def _frame(doc: Doc, layout: DocText, frame: Proposition, descriptions: bool) -> dict[str, Any]:
     particles, arguments = [], []
     for arg in sorted(frame.args, key=extent):
         span = _span(layout, *extent(arg))

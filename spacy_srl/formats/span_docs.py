@@ -4,7 +4,8 @@ from spacy.tokens import Doc, Span
 
 from ..frames.coverage import corpus_kinds, set_corpus_kinds, stated_kinds
 from ..frames.records import set_propositions
-from ..frames.views import extent, span_propositions
+from ..frames.text import extent
+from ..frames.views import span_propositions
 from .docs import moved
 
 

@@ -1,4 +1,4 @@
-"""What rolesets and roles mean: our names for modifiers, and an index of the frame files."""
+"""Descriptions of rolesets and roles, from an index of the frame files or our own names."""
 
 import json
 import os
@@ -51,12 +51,16 @@ class Link(NamedTuple):
 
 
 class RoleEntry(NamedTuple):
+    """A role's description, and its counterparts in VerbNet and FrameNet."""
+
     description: str | None = None
     verbnet: tuple[Link, ...] = ()
     framenet: tuple[Link, ...] = ()
 
 
 class RolesetEntry(NamedTuple):
+    """A roleset's description, its VerbNet classes and FrameNet frames, and its roles."""
+
     description: str | None
     verbnet: tuple[str, ...]
     framenet: tuple[str, ...]
@@ -64,15 +68,17 @@ class RolesetEntry(NamedTuple):
 
 
 def describe_roleset(roleset: str) -> str | None:
+    """Return what the sense means, or None if the frame files lack it."""
     return roleset_entry(roleset).description
 
 
 def describe_role(roleset: str, role: str) -> str | None:
+    """Return what the role means in this roleset, or None if that is not recorded."""
     return role_entry(roleset, role).description
 
 
 def known_description(roleset: str, role: str | None = None) -> str:
-    """A description for display: empty where there is none, or no download."""
+    """Return a description for display, or "" if there is none or nothing was downloaded."""
     try:
         return (describe_roleset(roleset) if role is None else describe_role(roleset, role)) or ""
     except FramesNotDownloaded:
@@ -80,7 +86,7 @@ def known_description(roleset: str, role: str | None = None) -> str:
 
 
 def role_entry(roleset: str, role: str) -> RoleEntry:
-    """A `C-` or `R-` role has the entry of the role that it continues or refers to."""
+    """Look up a role. A `C-` or `R-` role has the entry of the one that it stands for."""
     role = role.removeprefix("C-").removeprefix("R-")
     if role in _OWN_NAMES or role.startswith("ARGM"):
         return RoleEntry(_OWN_NAMES.get(role))
@@ -88,16 +94,17 @@ def role_entry(roleset: str, role: str) -> RoleEntry:
 
 
 def roleset_entry(roleset: str) -> RolesetEntry:
-    """What the frame files say of a roleset: nothing, if they lack it."""
+    """Look up a roleset. One that the frame files lack has an empty entry."""
     return _entry(index_path(), roleset)
 
 
 def index_path() -> Path:
+    """Return where the index of the frame files is kept."""
     return _index_path(os.environ.get(CACHE_VARIABLE))
 
 
 def indexed_release() -> str | None:
-    """The hash of the frame files in the cache, or None if there are none."""
+    """Return the hash of the frame files in the cache, or None if there are none."""
     try:
         return _query(index_path(), RELEASE_KEY)
     except FramesNotDownloaded:

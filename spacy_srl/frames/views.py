@@ -1,7 +1,11 @@
-"""What users read: frames and arguments, as views of a Doc's records."""
+"""Frames and arguments as users read them, and the facts that are derived from a Doc's records.
+
+The functions that derive particles, negation and the text of a role take stored arguments too, so
+the exporters give what `Frame` gives without building Spans.
+"""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -9,6 +13,9 @@ from spacy.tokens import Doc, Span, Token
 
 from .records import PARTICLE_ROLES, Arg, Proposition, derived, get_propositions
 from .rolesets import Link, describe_role, describe_roleset, role_entry, roleset_entry
+from .text import DocText, extent
+
+MODAL = "ARGM-MOD"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -56,29 +63,26 @@ class Frame:
     arguments: tuple[Argument, ...]
 
     def get(self, role: str) -> Argument | None:
-        """The first argument with this role."""
+        """Return the first argument with this role, or None."""
         return next((a for a in self.arguments if a.role == role), None)
 
     def joined(self) -> list[tuple[Argument, ...]]:
-        """Each argument together with its `C-` pieces, in text order."""
+        """Return each argument together with its `C-` pieces, in text order."""
         return join_pieces(self.arguments)
 
     def text_of(self, role: str) -> str | None:
-        """The text of the first argument with this role, and its `C-` pieces, on one line."""
-        for pieces in self.joined():
-            if pieces[0].role.removeprefix("C-") == role:
-                return " ".join(word for piece in pieces for word in piece.span.text.split())
-        return None
+        """Return the text of the first argument with this role and its `C-` pieces, on one line."""
+        return role_text(self.arguments, role, lambda argument: argument.span.text)
 
     @property
     def negated(self) -> bool:
         """Whether it has an ARGM-NEG, such as "not" or "never"."""
-        return self.get("ARGM-NEG") is not None
+        return is_negated(self.arguments)
 
     @property
     def modal(self) -> str | None:
         """The text of its ARGM-MOD, such as "might"."""
-        return self.text_of("ARGM-MOD")
+        return self.text_of(MODAL)
 
     @property
     def description(self) -> str | None:
@@ -120,31 +124,52 @@ def join_pieces(arguments: Iterable[_Piece]) -> list[tuple[_Piece, ...]]:
     return [tuple(group) for group in groups]
 
 
-def extent(arg: Arg) -> tuple[int, int]:
-    """The argument's tokens: its span, or its head if it has none."""
-    if arg.start is None or arg.end is None:
-        assert arg.head is not None
-        return arg.head, arg.head + 1
-    return arg.start, arg.end
+def pieces_text(pieces: Iterable[_Piece], text_of: Callable[[_Piece], str]) -> str:
+    """Return the text of an argument's pieces on one line."""
+    return " ".join(word for piece in pieces for word in text_of(piece).split())
+
+
+def role_text(
+    arguments: Iterable[_Piece], role: str, text_of: Callable[[_Piece], str]
+) -> str | None:
+    """Return the text of the first argument with this role, or None if there is none."""
+    pieces = [argument for argument in arguments if argument.role.removeprefix("C-") == role]
+    return pieces_text(join_pieces(pieces)[0], text_of) if pieces else None
+
+
+def is_negated(arguments: Iterable[_Piece]) -> bool:
+    """Tell whether one of a frame's arguments negates it."""
+    return any(argument.role == "ARGM-NEG" for argument in arguments)
+
+
+def split_particles(doc: Doc, proposition: Proposition) -> tuple[list[int], list[Arg]]:
+    """Return the indices of a predicate's particles, and its arguments, both in text order."""
+    particles: list[int] = []
+    arguments = []
+    for arg in sorted(proposition.args, key=extent):
+        if arg.role in PARTICLE_ROLES:
+            tokens = range(*extent(arg))
+            particles += [i for i in tokens if i != proposition.predicate and not doc[i].is_space]
+        else:
+            arguments.append(arg)
+    return particles, arguments
 
 
 def head_index(doc: Doc, arg: Arg) -> int:
+    """Return the argument's head: the stored one, or else its span's root."""
     return Span(doc, *extent(arg)).root.i if arg.head is None else arg.head
 
 
 def _view(doc: Doc, proposition: Proposition) -> Frame:
-    predicate, roleset, args, sentence, kind, score = proposition
-    particles: list[Token] = []
-    arguments = []
-    for arg in sorted(args, key=extent):
-        span = Span(doc, *extent(arg))
-        if arg.role in PARTICLE_ROLES:
-            particles += [token for token in span if token.i != predicate and not token.is_space]
-        else:
-            head = span.root if arg.head is None else doc[arg.head]
-            arguments.append(Argument(arg.role, span, head, arg.score, roleset))
+    predicate, roleset, _, sentence, kind, score = proposition
+    indices, args = split_particles(doc, proposition)
+    particles = tuple([doc[i] for i in indices])
+    arguments = [
+        Argument(arg.role, Span(doc, *extent(arg)), doc[head_index(doc, arg)], arg.score, roleset)
+        for arg in args
+    ]
     where = Span(doc, *sentence)
-    return Frame(doc[predicate], tuple(particles), roleset, kind, score, where, tuple(arguments))
+    return Frame(doc[predicate], particles, roleset, kind, score, where, tuple(arguments))
 
 
 class _Index:
@@ -152,6 +177,7 @@ class _Index:
 
     def __init__(self, doc: Doc) -> None:
         self.stamp = _stamp(doc)
+        self.text: DocText | None = None
         self.propositions = get_propositions(doc)
         self.predicates = [p.predicate for p in self.propositions]
         self.by_head: dict[int, list[Proposition]] = {}
@@ -160,12 +186,13 @@ class _Index:
                 self.by_head.setdefault(head, []).append(proposition)
 
     def between(self, start: int, end: int) -> list[Proposition]:
+        """Return the propositions whose predicate is one of the tokens `start:end`."""
         first, last = bisect_left(self.predicates, start), bisect_left(self.predicates, end)
         return self.propositions[first:last]
 
 
-def _stamp(doc: Doc) -> tuple[int, int]:
-    return len(doc), id(doc.user_data)
+def _stamp(doc: Doc) -> tuple:
+    return len(doc), id(doc.user_data), doc.user_data.get("offset")
 
 
 def _index(first: Token) -> _Index:
@@ -179,6 +206,7 @@ def _index(first: Token) -> _Index:
 
 
 def doc_frames(doc: Doc) -> list[Frame]:
+    """Return `doc._.srl_frames`: the Doc's frames in token order."""
     return [_view(doc, proposition) for proposition in get_propositions(doc)]
 
 
@@ -187,16 +215,28 @@ def span_propositions(span: Span) -> list[Proposition]:
     return _index(span[0]).between(span.start, span.end) if len(span) else []
 
 
+def span_text(span: Span) -> DocText:
+    """Return the text of the Span's whole Doc, which is read once for all of its Spans."""
+    if not len(span):
+        return DocText(span.doc)
+    index = _index(span[0])
+    index.text = index.text or DocText(span.doc)
+    return index.text
+
+
 def span_frames(span: Span) -> list[Frame]:
+    """Return `span._.srl_frames`: the frames whose predicate lies in the Span."""
     return [_view(span.doc, p) for p in span_propositions(span)]
 
 
 def token_frame(token: Token) -> Frame | None:
+    """Return `token._.srl_frame`: the frame whose predicate is the token, or None."""
     found = _index(token).between(token.i, token.i + 1)
     return _view(token.doc, found[0]) if found else None
 
 
 def token_roles(token: Token) -> list[tuple[Frame, Argument]]:
+    """Return `token._.srl_roles`: each argument that the token heads, with its frame."""
     frames = [_view(token.doc, p) for p in _index(token).by_head.get(token.i, [])]
     return [(frame, a) for frame in frames for a in frame.arguments if a.head.i == token.i]
 

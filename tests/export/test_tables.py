@@ -129,3 +129,38 @@ def test_output_grows_linearly_with_a_sentence(format):
         return len(written(format, [with_frames("we go " * (n // 2), *frames)]))
 
     assert size(2400) < 5 * size(600)
+
+
+def test_the_tables_derive_what_a_frame_derives():
+    modal = [Arg("ARGM-MOD", 0, 1, 0), Arg("C-ARGM-MOD", 2, 3, 2), Arg("V", 4, 5, 4)]
+    doc = with_frames("Ought we to give up", Proposition(3, "give_up.07", modal, (0, 5)))
+    for particles in "up", "":
+        (frame,), (record,) = doc._.srl_frames, frame_records(doc)
+        assert record["modal"] == frame.modal == "Ought to"
+        assert record["particles"] == " ".join(t.text for t in frame.particles) == particles
+        assert terminal_table(doc).splitlines()[1].endswith("1.00  give up")
+        with doc.retokenize() as retokenizer:
+            retokenizer.merge(doc[3:5])
+
+
+@pytest.mark.parametrize("records", [argument_records, frame_records])
+def test_spans_give_the_records_of_their_predicates(records):
+    first, second = story(), story()
+    spans = [first[:9], first[9:9], first[9:], second[:]]
+    assert records(spans) == records([first, second])
+    assert {record["predicate"] for record in records(first[16:17])} == {"said"}
+    first.user_data["offset"] = 100
+    assert records(first[:9])[0]["predicate_start_char"] == 114
+
+
+def test_a_span_fills_its_docs_group():
+    doc = story()
+    assert [span.text for span in to_spans(doc[13:])] == ["said", "Prices", "Bo", "rose"]
+    assert len(doc.spans["srl"]) == 4
+
+
+@pytest.mark.parametrize("export", [argument_records, frame_records, to_spans, terminal_table])
+@pytest.mark.parametrize("wrong", ["Go home.", ["Go home."]])
+def test_what_is_no_doc_is_named(export, wrong):
+    with pytest.raises(TypeError, match="Doc or (a )?Span, not (str|list)"):
+        export(wrong)

@@ -1,15 +1,11 @@
 """Frames as HTML, for a notebook or a page of its own."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
-from itertools import groupby
 
-from spacy.tokens import Doc, Span
-
-from ...frames.layout import Layout, passages
-from ...frames.records import Proposition, get_propositions
+from ...frames.text import DocText
+from ..excerpts import Docs, Excerpt, numbered_excerpts, passages
 from .arcs import draw_arcs
 from .lines import draw_lines
 
@@ -24,22 +20,20 @@ class Html(str):
         return str(self)
 
 
-def render(
-    docs: Doc | Span | Iterable[Doc | Span], style: str = "spans", *, page: bool = False
-) -> Html:
-    """Draw frames. "spans" has a line for each, and "arcs" leads from predicates to heads.
+def render(docs: Docs, style: str = "spans", *, page: bool = False) -> Html:
+    """Draw the frames of a Doc, a Span or many as HTML.
 
+    The style "spans" has a line for each frame, and "arcs" leads from predicates to heads.
     The HTML has no scripts and loads nothing. With `page` it is a whole document.
     """
     if style not in STYLES:
         raise ValueError(f"style must be 'spans' or 'arcs', not {style!r}.")
-    if isinstance(docs, str):
-        raise TypeError("render takes a Doc, not a string: call render(nlp(text)).")
-    body = sections([docs] if isinstance(docs, Doc | Span) else docs, style)
+    body = sections(docs, style)
     return Html(page_start() + body + PAGE_END if page else f"{_start()}{body}</div>")
 
 
 def page_start() -> str:
+    """Return a page's markup up to its first section."""
     return (
         '<!DOCTYPE html>\n<html>\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -47,18 +41,15 @@ def page_start() -> str:
     )
 
 
-def sections(items: Iterable[Doc | Span], style: str) -> str:
-    """The markup that stands between `page_start()` and `PAGE_END`."""
-    parts = []
-    spans = (item[:] if isinstance(item, Doc) else item for item in items)
-    for doc, group in groupby(spans, lambda span: span.doc):
-        layout, frames = Layout(doc), get_propositions(doc)
-        places = [frame.predicate for frame in frames]
-        if doc.user_data.get("id") is not None and not layout.offset:
-            parts.append(f'<h2 class="srl-id">{escape(str(doc.user_data["id"]))}</h2>\n')
-        for span in group:
-            inside = frames[bisect_left(places, span.start) : bisect_left(places, span.end)]
-            parts += _sentences(span, layout, inside, style)
+def sections(docs: Docs, style: str) -> str:
+    """Return the markup that stands between `page_start()` and `PAGE_END`."""
+    parts, titled = [], None
+    for position, excerpt in numbered_excerpts(docs):
+        name = excerpt.doc.user_data.get("id")
+        if name is not None and not excerpt.text.offset and position != titled:
+            parts.append(f'<h2 class="srl-id">{escape(str(name))}</h2>\n')
+            titled = position
+        parts += _sentences(excerpt, style)
     return "".join(parts)
 
 
@@ -68,16 +59,15 @@ def _start() -> str:
     return f'<style>\n{css}</style>\n<div class="srl tex2jax_ignore mathjax_ignore">\n'
 
 
-def _sentences(span: Span, layout: Layout, frames: list[Proposition], style: str) -> Iterator[str]:
-    shown = span.start
-    for (start, end), group in passages(frames):
-        yield _plain(layout, shown, start)
-        drawing = STYLES[style](span.doc, layout, start, end, group)
-        yield f'<div class="srl-sentence">{drawing}</div>\n'
+def _sentences(excerpt: Excerpt, style: str) -> Iterator[str]:
+    doc, text, shown, last, propositions = excerpt
+    for (start, end), frames in passages(propositions):
+        yield _plain(text, shown, start)
+        yield f'<div class="srl-sentence">{STYLES[style](doc, text, start, end, frames)}</div>\n'
         shown = max(shown, end)
-    yield _plain(layout, shown, span.end)
+    yield _plain(text, shown, last)
 
 
-def _plain(layout: Layout, start: int, end: int) -> str:
-    text = layout.text(start, end).strip() if start < end else ""
-    return text and f'<div class="srl-sentence srl-plain" dir="auto">{escape(text)}</div>\n'
+def _plain(text: DocText, start: int, end: int) -> str:
+    words = text.text(start, end).strip() if start < end else ""
+    return words and f'<div class="srl-sentence srl-plain" dir="auto">{escape(words)}</div>\n'

@@ -11,8 +11,8 @@ from unicodedata import east_asian_width
 
 from spacy.tokens import Doc
 
-from ...frames.layout import Layout
 from ...frames.records import Proposition
+from ...frames.text import DocText
 from ...frames.views import head_index
 from .roles import hover_text, role_class
 
@@ -22,6 +22,8 @@ _GAP, _LEVEL, _PORT = 14, 19, 9
 
 
 class _Arc(NamedTuple):
+    """An arc from a predicate to an argument's head."""
+
     predicate: int
     head: int
     role: str
@@ -29,10 +31,12 @@ class _Arc(NamedTuple):
 
     @property
     def ends(self) -> tuple[int, int]:
+        """Its left and its right token."""
         return min(self.predicate, self.head), max(self.predicate, self.head)
 
 
-def draw_arcs(doc: Doc, layout: Layout, start: int, end: int, frames: list[Proposition]) -> str:
+def draw_arcs(doc: Doc, text: DocText, start: int, end: int, frames: list[Proposition]) -> str:
+    """Return tokens `start:end` as an SVG, with the arcs of all their frames."""
     arcs = [
         _Arc(p.predicate, head_index(doc, a), a.role, hover_text(p.roleset, a.role, a.score))
         for p in frames
@@ -42,7 +46,7 @@ def draw_arcs(doc: Doc, layout: Layout, start: int, end: int, frames: list[Propo
     levels = _levels(arcs)
     ports = _ports(arcs)
     predicates = {frame.predicate: frame for frame in reversed(frames)}
-    centres, width = _centres(layout, start, end, predicates, arcs, ports)
+    centres, width = _centres(text, start, end, predicates, arcs, ports)
     base = _LEVEL * max(levels, default=0) + 12
     parts = []
     for n, (arc, level) in reversed([*enumerate(zip(arcs, levels))]):  # labels over lines
@@ -57,7 +61,7 @@ def draw_arcs(doc: Doc, layout: Layout, start: int, end: int, frames: list[Propo
             f'<text x="{(x1 + x2) / 2:.0f}" y="{y - 3}">{escape(arc.role)}</text></g>'
         )
     for i, x in centres.items():
-        word = f'<text x="{x:.0f}" y="{base + 17}">{escape(layout.words[i].strip())}</text>'
+        word = f'<text x="{x:.0f}" y="{base + 17}">{escape(text.words[i].strip())}</text>'
         if frame := predicates.get(i):
             word = (
                 f'<g class="srl-predicate srl-v">'
@@ -71,7 +75,7 @@ def draw_arcs(doc: Doc, layout: Layout, start: int, end: int, frames: list[Propo
 
 
 def _levels(arcs: list[_Arc]) -> list[int]:
-    """Shortest first, each arc goes above those with which it shares a stretch."""
+    """Return each arc's height, which is above the earlier arcs that share a stretch with it."""
     heights: dict[int, int] = defaultdict(int)
     levels = []
     for arc in arcs:
@@ -86,7 +90,7 @@ def _levels(arcs: list[_Arc]) -> list[int]:
 
 
 def _ports(arcs: list[_Arc]) -> dict[int, list[tuple[int, bool]]]:
-    """The (arc number, is its head) that meet each word, left to right, so that none cross."""
+    """Order the (arc number, is its head) that meet each word, so that no two of them cross."""
     ports: dict[int, list[tuple[int, bool]]] = defaultdict(list)
     for n in reversed(range(len(arcs))):
         predicate, head, _, _ = arcs[n]
@@ -96,27 +100,26 @@ def _ports(arcs: list[_Arc]) -> dict[int, list[tuple[int, bool]]]:
 
 
 def _centres(
-    layout: Layout,
+    text: DocText,
     start: int,
     end: int,
     predicates: dict[int, Proposition],
     arcs: list[_Arc],
     ports: dict[int, list[tuple[int, bool]]],
 ) -> tuple[dict[int, float], float]:
-    """Each word's middle, with room for its roleset and for the labels of arcs that end there."""
+    """Return each word's middle and the whole width, with room for rolesets and arcs' labels."""
     ending = defaultdict(list)
     for arc in arcs:
         ending[arc.ends[1]].append(arc)
     centres: dict[int, float] = {}
     x: float = _GAP
     for i in range(start, end):
-        if layout.words[i].isspace() and not ports[i] and i not in predicates:
+        if text.words[i].isspace() and not ports[i] and i not in predicates:
             continue
         sense = predicates[i].roleset if i in predicates else ""
         fan = _PORT * len(ports[i])
         half = (
-            max(_cells(layout.words[i]) * _WORD_CHARACTER, _cells(sense) * _LABEL_CHARACTER, fan)
-            / 2
+            max(_cells(text.words[i]) * _WORD_CHARACTER, _cells(sense) * _LABEL_CHARACTER, fan) / 2
         )
         centres[i] = x + half
         for arc in ending[i]:
