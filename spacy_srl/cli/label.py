@@ -105,7 +105,7 @@ def label(
         raise ValueError("Give --scheduler or --n-process, not both: a cluster has its workers.")
     sentence_field = None
     if format is Format.allennlp:
-        kinds = ",".join(allennlp.KINDS) if kinds is None else kinds
+        kinds = "all" if kinds in (None, "all") else ",".join([str(kinds), *allennlp.NOMINAL_KINDS])
         sentence_field = "sentence" if text_field == "text" else None
     pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, kinds=kinds, threshold=threshold)
     reading = ReadOptions(

@@ -1,59 +1,95 @@
-"""A Doc's verbs as the objects that AllenNLP's predictor returns."""
+"""A Doc's verbs as the objects that AllenNLP's predictor returns, with OntoNotes' labels."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
-from ..frames.records import Proposition, get_propositions
-from ..frames.text import DocText, extent
-from .excerpts import disjoint_spans, passages
+from ..frames.records import PARTICLE_ROLES, Proposition
+from ..frames.text import extent
+from .excerpts import Excerpt, disjoint_spans, passages, to_excerpt
+from .light_verbs import LINK_ROLES, with_light_verb_roles
 
-KINDS = ("verb", "auxiliary")
-# Each verb has a tag for every word, so an object grows with the square of its length.
-MAX_WORDS = 5_000
+# Frames of these kinds are not shown, but hold the roles of light verbs.
+NOMINAL_KINDS = ("noun", "adjective")
 MAX_WHOLE_DOCUMENT = 512
 
 Output = dict[str, Any]
 
 
-def to_allennlp(doc: Doc) -> Output:
-    """The Doc's verbs as one object."""
-    return _output(DocText(doc).words, 0, len(doc), _verbs(doc))
+def to_allennlp(item: Doc | Span, *, words: Sequence[str] | None = None) -> Output:
+    """Return the verbs of a Doc or a Span as one object, without whitespace tokens.
+
+    words: The words to give tags for, if the tokens were made of them by leaving out blank ones.
+    """
+    excerpt = to_excerpt(item)
+    return _output(excerpt.text.words, excerpt.start, excerpt.end, _verbs(excerpt), words)
 
 
 def allennlp_objects(doc: Doc) -> Iterator[Output]:
-    """One object or, of a Doc that is longer than AllenNLP took, one a sentence with the id."""
+    """Yield one object or, of a Doc that is longer than AllenNLP took, one a sentence."""
     if len(doc) <= MAX_WHOLE_DOCUMENT:
         yield to_allennlp(doc)
         return
-    layout, verbs = DocText(doc), _verbs(doc)
+    excerpt = to_excerpt(doc)
+    verbs = _verbs(excerpt)
     parts = list(passages(verbs))
     places = [verb.predicate for verb in verbs]
-    for start, end in layout.sentences(get_propositions(doc)):
+    for start, end in excerpt.text.sentences(excerpt.propositions):
         if bisect_left(places, start) == bisect_left(places, end):
             parts.append(((start, end), []))
     for (start, end), frames in sorted(parts, key=lambda part: part[0]):
-        yield {**_output(layout.words, start, end, frames), "id": doc.user_data.get("id")}
+        yield {**_output(excerpt.text.words, start, end, frames), "id": doc.user_data.get("id")}
 
 
-def _verbs(doc: Doc) -> list[Proposition]:
-    return [p for p in get_propositions(doc) if p.kind in KINDS or not p.kind]
+def describe_tags(words: Sequence[str], tags: Sequence[str]) -> str:
+    """Return the words with each tagged span in brackets: "[ARG0: Mary] [V: left] ."."""
+    shown = list(words)
+    for i, (tag, following) in enumerate(zip(tags, [*tags[1:], "O"])):
+        if tag != "O":
+            if tag[0] == "B":
+                shown[i] = f"[{tag[2:]}: {shown[i]}"
+            elif not i or tags[i - 1] == "O":
+                shown[i] = "[" + shown[i]
+            if following[0] != "I":
+                shown[i] += "]"
+    return " ".join(shown)
 
 
-def _output(words: list[str], start: int, end: int, frames: list[Proposition]) -> Output:
-    kept = [i for i in range(start, end) if not words[i].isspace()]
-    position = {i: n for n, i in enumerate(kept)}
-    plain = [words[i] for i in kept]
+@cache
+def _ontonotes_label(role: str) -> str | None:
+    """Return OntoNotes' label for a role, or None if it leaves those words untagged."""
+    if role.removeprefix("C-").removeprefix("R-") in (*PARTICLE_ROLES, *LINK_ROLES):
+        return None
+    return role.replace("ARGM-DSP", "ARG1").removesuffix("-DSP").replace("ARGM-CXN", "ARGM-EXT")
+
+
+def _verbs(excerpt: Excerpt) -> list[Proposition]:
+    frames = with_light_verb_roles(excerpt.propositions, excerpt.text.words)
+    inside = range(excerpt.start, excerpt.end)
+    return [p for p in frames if p.kind not in NOMINAL_KINDS and p.predicate in inside]
+
+
+def _output(
+    tokens: list[str],
+    start: int,
+    end: int,
+    frames: list[Proposition],
+    words: Sequence[str] | None = None,
+) -> Output:
+    kept = [i for i in range(start, end) if not tokens[i].isspace()]
+    words = [tokens[i] for i in kept] if words is None else list(words)
+    position = dict(zip(kept, (n for n, word in enumerate(words) if word.strip())))
     verbs = []
     for frame in frames:
-        tags, shown = ["O"] * len(kept), list(plain)
-        for arg in disjoint_spans(frame):
+        tags = ["O"] * len(words)
+        args = [arg for arg in frame.args if _ontonotes_label(arg.role)]
+        for arg in disjoint_spans(frame._replace(args=args)):
             if inside := [position[i] for i in range(*extent(arg)) if i in position]:
-                first, last = inside[0], inside[-1]
-                tags[first : last + 1] = [f"B-{arg.role}"] + [f"I-{arg.role}"] * (last - first)
-                shown[first] = f"[{arg.role}: {shown[first]}"
-                shown[last] += "]"
-        verbs.append({"verb": words[frame.predicate], "description": " ".join(shown), "tags": tags})
-    return {"verbs": verbs, "words": plain}
+                first, last, label = inside[0], inside[-1], _ontonotes_label(arg.role) or "V"
+                tags[first : last + 1] = [f"B-{label}"] + [f"I-{label}"] * (last - first)
+        description = describe_tags(words, tags)
+        verbs.append({"verb": tokens[frame.predicate], "description": description, "tags": tags})
+    return {"verbs": verbs, "words": words}
