@@ -287,7 +287,7 @@ commands:
   - name: score-ensemble
     help: Join the three path LSTMs, and score them
     script:
-      - python -m spacy assemble configs/ensemble.cfg training/ensemble --paths.members '["training/pathlstm/model-best","training/pathlstm-1/model-best","training/pathlstm-2/model-best"]'
+      - python -m spacy assemble configs/ensemble.cfg training/ensemble
       - python -m spacy srl label corpus/${vars.split}.spacy --model training/ensemble --output training/ensemble/${vars.split}.spacy
       - python -m spacy srl score corpus/${vars.split}.spacy training/ensemble/${vars.split}.spacy
 

@@ -26,7 +26,7 @@ from ..files import atomic_write
 from ..kernels.functions import to_host
 from ..vocabulary.inventory import Inventory
 from . import team
-from .resume import spell_out_optimizer
+from .config_files import spell_out_optimizer
 from .silver import SUFFIX, read_shard
 from .stream import Stream
 

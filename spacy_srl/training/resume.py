@@ -33,17 +33,6 @@ def make_step_recorder(offset: int) -> Callable[[Language, dict[str, Any]], None
     return record
 
 
-def spell_out_optimizer(nlp: Language) -> Language:
-    """Fill in the optimizer's variables, which `resume_training` and `update` cannot do."""
-    nlp.config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
-    return nlp
-
-
-def make_optimizer_speller() -> Callable[[Language], Language]:
-    """A `before_to_disk` callback, for configs whose schedule refers to `training.max_steps`."""
-    return spell_out_optimizer
-
-
 def resumed(schedule: Iterable[float], offset: int) -> Iterator[float]:
     return islice(schedule, offset, None)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Doc
-from thinc.api import fix_random_seed
+from tiny_encoder import OPTIONS, tiny_encoder
 from toy import small_model, summary, toy_pipeline
 
 from spacy_srl.batch.documents import read_batch
@@ -18,27 +18,6 @@ pytest.importorskip("peft")
 transformers = pytest.importorskip("transformers")
 
 TEXT = "A nurse lifted up a crate and smiled. The door was painted on Friday."
-OPTIONS = {
-    "bert": {},
-    "roberta": {"pad_token_id": 0},
-    "mpnet": {},
-    "deberta-v2": {"relative_attention": True, "pos_att_type": ["p2c", "c2p"]},
-}
-
-
-def tiny(folder, kind="bert", seed=0):
-    fix_random_seed(seed)
-    letters = "abcdefghijklmnopqrstuvwxyz"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
-    vocab = {piece: i for i, piece in enumerate(pieces)}
-    transformers.BertTokenizer(vocab=vocab).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "max_position_embeddings": 48}
-    sizes |= {"num_hidden_layers": 1, "num_attention_heads": 2, "initializer_range": 0.2}
-    config = transformers.AutoConfig.for_model(
-        kind, vocab_size=len(pieces), **sizes, **OPTIONS[kind]
-    )
-    transformers.AutoModel.from_config(config).save_pretrained(folder)
-    return str(folder)
 
 
 def model_on(name, **options):
@@ -50,7 +29,9 @@ def model_on(name, **options):
 def test_a_sentences_vectors_do_not_depend_on_its_batch(kind, tmp_path):
     nlp = spacy.blank("en")
     docs = [nlp(text) for text in ("we go", "a cook ran off", "it is")]
-    encoder = TransformerEncoder(tiny(tmp_path, kind), 8, 1.0, precision="float32").initialize()
+    encoder = TransformerEncoder(
+        tiny_encoder(tmp_path, kind), 8, 1.0, precision="float32"
+    ).initialize()
     alone = [encoder.predict(read_batch([doc], Inventory(), syntax=False)) for doc in docs]
     together = encoder.predict(read_batch(docs, Inventory(), syntax=False))
     np.testing.assert_allclose(together, np.concatenate(alone), atol=1e-4)
@@ -59,7 +40,7 @@ def test_a_sentences_vectors_do_not_depend_on_its_batch(kind, tmp_path):
 
 @pytest.mark.parametrize("rank", [0, 8])
 def test_it_learns_and_a_saved_pipeline_is_whole(rank, tmp_path):
-    nlp, examples = toy_pipeline(70, model_on(tiny(tmp_path / "t"), adapter_rank=rank))
+    nlp, examples = toy_pipeline(70, model_on(tiny_encoder(tmp_path / "t"), adapter_rank=rank))
     assert nlp.evaluate(examples)["srl_span_f"] > 0.95
     nlp.to_disk(tmp_path / "pipeline")
     shutil.rmtree(tmp_path / "t")
@@ -75,7 +56,7 @@ def test_it_learns_and_a_saved_pipeline_is_whole(rank, tmp_path):
 def test_adapters_alone_need_the_encoder_that_they_were_trained_on(tmp_path):
     from spacy_srl.layers.transformer_files import fetch, weights_checksum
 
-    name = tiny(tmp_path / "t")
+    name = tiny_encoder(tmp_path / "t")
     options = {"adapter_rank": 8, "checksum": weights_checksum(fetch(name)[0])}
     nlp, _ = toy_pipeline(70, model_on(name, **options))
     nlp.get_pipe("srl").trained.to_disk(tmp_path / "srl", whole=False)
@@ -92,11 +73,13 @@ def test_adapters_alone_need_the_encoder_that_they_were_trained_on(tmp_path):
     with pytest.raises(OSError, match="needs the network.*`encoder` setting"):
         load(name)
     with pytest.raises(ValueError, match="not those that this model's adapters were trained on"):
-        load(tiny(tmp_path / "other", seed=1))
+        load(tiny_encoder(tmp_path / "other", seed=1))
 
 
 def test_it_trains_with_a_reranker(tmp_path):
-    model = model_on(tiny(tmp_path)) | {"reranker": {"@architectures": "spacy_srl.Reranker.v1"}}
+    model = model_on(tiny_encoder(tmp_path)) | {
+        "reranker": {"@architectures": "spacy_srl.Reranker.v1"}
+    }
     for held_out in 0.0, 0.5:
         nlp, _ = toy_pipeline(3, model | {"held_out": held_out})
         assert not nlp.get_pipe("srl").model.reranker.is_new

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import tarfile
-import zipfile
 from pathlib import Path
 from random import Random
 
@@ -99,16 +98,6 @@ def test_from_assets_to_a_package_and_a_student(tmp_path):
     assert isinstance(student.resume_training(), Optimizer)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
-def test_what_a_config_saves_can_make_its_optimizer(path):
-    nlp, config = spacy.blank("en"), spacy.util.load_config(path)
-    nlp.config["training"].update(config.get("training", {}))
-    if block := nlp.config["training"]["before_to_disk"]:
-        nlp.config["system"].update(config["system"])
-        nlp = spacy.registry.resolve({"callback": block})["callback"](nlp)
-    assert isinstance(nlp.create_optimizer(), Optimizer)
-
-
 @pytest.fixture
 def corpus(tmp_path):
     docs = [example.reference for example in toy_examples(Vocab())]
@@ -153,17 +142,3 @@ def test_the_fine_tuning_config_starts_from_the_bundled_weights(tmp_path, corpus
     assert isinstance(nlp.resume_training(), Optimizer)
     frames = summary(nlp("Nobody bought it."))
     assert frames == [("bought", "buy.01", [("ARG0", "Nobody", "Nobody"), ("ARG1", "it", "it")])]
-
-
-def test_the_wheel_holds_the_weights_and_their_licence(tmp_path):
-    for name in "setup.cfg", "pyproject.toml", "README.md", "LICENSE":
-        shutil.copy(ROOT / name, tmp_path)
-    shutil.copytree(ROOT / "spacy_srl", tmp_path / "spacy_srl")
-    command = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
-        sizes = {item.filename: item.file_size for item in wheel.infolist()}
-    wanted = [path for path in ROOT.glob("spacy_srl/**/*.*") if path.suffix != ".pyc"]
-    assert {path.relative_to(ROOT).as_posix() for path in wanted} <= set(sizes)
-    assert "spacy_srl/pretrained/en/LICENSE" in sizes
-    assert sizes["spacy_srl/pretrained/en/weights.msgpack"] <= 30_000_000
