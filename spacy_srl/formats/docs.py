@@ -26,7 +26,7 @@ from .annotation import Sentence, doc_tree
 from .writing import fill_blanks
 
 SENTENCES_PER_DOC = 5
-_ORIGINALS = "srl_source"
+ORIGINALS = "srl_source"
 _ATTRIBUTES = {"lemmas": "LEMMA", "pos": "POS", "tags": "TAG", "feats": "MORPH", "deps": "DEP"}
 
 
@@ -80,7 +80,7 @@ def _to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
     if sentences[0].document:
         doc.user_data["id"] = sentences[0].document
     if sentences[0].format:
-        doc.user_data[_ORIGINALS] = [_original(sentence) for sentence in sentences]
+        doc.user_data[ORIGINALS] = [_original(sentence) for sentence in sentences]
     return doc
 
 
@@ -119,7 +119,7 @@ def to_sentences(doc: Doc, where: str = "") -> Iterator[Sentence]:
     if not len(doc):
         return
     layout, propositions = DocText(doc), get_propositions(doc)
-    originals = doc.user_data.get(_ORIGINALS, ())
+    originals = doc.user_data.get(ORIGINALS, ())
     if sum(original["size"] for original in originals) == len(doc):
         bounds = list(pairwise(accumulate([0, *(original["size"] for original in originals)])))
     else:
