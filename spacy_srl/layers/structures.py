@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any
 
 import numpy as np
 from thinc.api import Model
 
 from ..batch.pairs import Pairs
-from ..features.keys import key, slots, token_values
+from ..features.keys import Bags, key, slots, token_values
 from ..kernels.arrays import Array, changes, ragged, runs
 from ..kernels.functions import add_rows, gather, sum_rows, zeros
 from ..kernels.products import multiply, project
@@ -19,7 +20,7 @@ from .regularize import dropout, normalize
 
 @dataclass
 class Structures:
-    """Several structures for each predicate. The last three fields list their arguments."""
+    """Several argument structures for each predicate. The last three fields list the arguments."""
 
     pairs: Pairs
     predicate: np.ndarray  # (structures,)
@@ -29,15 +30,26 @@ class Structures:
 
 
 def StructureScorer(
-    core_roles: Sequence[str], rows: int, hidden_scale: float, rate_scale: float
+    *,
+    core_roles: Sequence[str],
+    rows: int,
+    hidden_scale: float,
+    rate_scale: float,
+    extra_features: bool,
 ) -> Model[Structures, Array]:
-    """Structures -> (structures,).
+    """Build the reranker's regression, which gives each structure a logit (Roth and Lapata 2016).
 
-    Each argument's hidden layers meet the block of W that belongs to its role. Hashed indicators
-    tell the sequence of core roles, alone and with the predicate; each role; and repeated roles.
-    W takes its shape in the first update, as other components decide the hidden layers' width.
+    Each argument's hidden layers meet the block of W that belongs to its role. W takes its shape
+    in the first update, as other components decide the hidden layers' width. Hashed indicators
+    tell the sequence of core roles, and which roles repeat.
+
+    extra_features: add indicators that the paper lacks: each role, that sequence with the
+        predicate's tag, and the set of core roles, alone and with the predicate's lemma.
+
+    See `build_reranker` for the other settings.
     """
-    attrs = {"core": list(core_roles), "scale": hidden_scale, "rate_scale": rate_scale}
+    indicators = partial(_indicators, core_roles=list(core_roles), extra=extra_features)
+    attrs = {"indicators": indicators, "scale": hidden_scale, "rate_scale": rate_scale}
     return Model(
         "structure_scorer",
         forward,
@@ -53,8 +65,7 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_param("w", model.ops.alloc1f(model.get_dim("rows")))
 
 
-def _indicators(X: Structures, core_roles: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """(structure, key) of every indicator."""
+def _indicators(X: Structures, *, core_roles: Sequence[str], extra: bool) -> Bags:
     pairs, batch, size = X.pairs, X.pairs.batch, len(X.predicate)
     names = batch.inventory.labels["role"].names.tolist()
     is_core = np.array([any(fnmatchcase(name, p) for p in core_roles) for name in names])[X.role]
@@ -63,26 +74,24 @@ def _indicators(X: Structures, core_roles: Sequence[str]) -> tuple[np.ndarray, n
     place = ragged(0, runs(changes(owner))[1])[1]
     sequence, members = np.zeros((2, size), dtype=np.uint64)
     np.add.at(sequence, owner, key("place", role, side, place))
-    np.add.at(members, owner, key("member", role))
-    values, token = token_values(batch), batch.predicates.token[X.predicate]
-    lemma, tag = values["lemma"][token], values["tag"][token]
-    whole = [
-        key("1", np.zeros(size, dtype=bool)),
-        key("sequence", sequence),
-        key("sequence and tag", sequence, tag),
-        key("set", members),
-        key("set and lemma", members, lemma),
-    ]
+    whole = [key("1", np.zeros(size, dtype=bool)), key("sequence", sequence)]
     uses = np.sort(X.structure * len(names) + X.role)
     repeater, repeated = np.divmod(uses[~changes(uses)], len(names))
-    return (
-        np.concatenate([*[np.arange(size)] * len(whole), X.structure, repeater]),
-        np.concatenate([*whole, key("role", X.role), key("repeated", repeated)]),
-    )
+    repeats = repeater, key("repeated", repeated)
+    if not extra:
+        return Bags.of(whole, repeats)
+    np.add.at(members, owner, key("member", role))
+    values, token = token_values(batch), batch.predicates.token[X.predicate]
+    whole += [
+        key("sequence and tag", sequence, values["tag"][token]),
+        key("set", members),
+        key("set and lemma", members, values["lemma"][token]),
+    ]
+    return Bags.of(whole, (X.structure, key("role", X.role)), repeats)
 
 
 def _hidden(model: Model, pairs: Pairs, is_train: bool) -> Array:
-    """The pairs' hidden layers side by side, each pair's at one length."""
+    """Return the pairs' hidden layers side by side, with all rows scaled to one length."""
     roles = len(pairs.batch.inventory.labels["role"])
     H = model.ops.xp.hstack([zeros(model.get_param("w"), len(pairs), 0), *pairs.hidden])
     if is_train and not model.get_param("W").size:
@@ -99,8 +108,8 @@ def _hidden(model: Model, pairs: Pairs, is_train: bool) -> Array:
 
 def forward(model: Model, X: Structures, is_train: bool) -> tuple[Array, Callable]:
     w, H, size = model.get_param("w"), _hidden(model, X.pairs, is_train), len(X.predicate)
-    owner, keys = _indicators(X, model.attrs["core"])
-    ids = slots(keys, len(w))
+    bags = model.attrs["indicators"](X)
+    owner, ids = bags.item, slots(bags.keys, len(w))
     scores = sum_rows(gather(w, ids), owner, size)
     if H is not None:
         by_role = project(H, model.get_param("W"))

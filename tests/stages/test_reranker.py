@@ -1,11 +1,12 @@
 """N-best lists, the reranker in one component, held-out training, and the ensemble."""
 
 from itertools import product
+from statistics import geometric_mean
 
 import numpy as np
 import pytest
 import spacy
-from gradients import check_gradients
+from gradients import check_gradients, randomize
 from parsed import fit, gold_pairs, labelled, parsed, parsed_examples, small_config, trained
 from thinc.api import Adam
 from toy import small_model, toy_examples, toy_pipeline
@@ -13,16 +14,19 @@ from toy import small_model, toy_examples, toy_pipeline
 from spacy_srl.batch.documents import read_gold
 from spacy_srl.batch.pairs import Rules, with_roles
 from spacy_srl.decoding.n_best import best_structures, n_best
+from spacy_srl.features.keys import key, slots
 from spacy_srl.frames.records import get_propositions, set_propositions
 from spacy_srl.layers.bilstm import BiLSTM
 from spacy_srl.layers.embed import WordEmbed
 from spacy_srl.layers.naming import named_layers
 from spacy_srl.layers.syntax_embed import SyntaxEmbed
 from spacy_srl.pipeline.loading import load_pipeline
+from spacy_srl.stages.arguments import decode
 from spacy_srl.stages.labeler import gold_roles
-from spacy_srl.stages.reranker import Lists, build_reranker
+from spacy_srl.stages.reranker import NBestLists, build_reranker
 
 RERANKER = {"@architectures": "spacy_srl.Reranker.v1"}
+RULES = ["product", "paper"]
 
 
 def top(options, n, value):
@@ -70,10 +74,11 @@ def doubtful_pairs():
     return with_roles(pairs, probabilities, Rules(np.zeros(len(names), dtype=bool), 0.3)), right
 
 
-def test_gradients():
+@pytest.mark.parametrize("rule", RULES)
+def test_gradients(rule):
     pairs, _ = doubtful_pairs()
-    scorer = build_reranker(rows=53).scorer.initialize()
-    structures = Lists(pairs, 4, 4).structures
+    scorer = build_reranker(rule=rule, rows=53).scorer.initialize()
+    structures = NBestLists(pairs, 4, 4).structures
     scorer(structures, True)
     check_gradients(scorer, structures)
 
@@ -98,6 +103,67 @@ def test_it_starts_from_the_local_answer_and_learns_to_overrule_it():
         reranker.finish_update(optimizer)
     assert reranked().argmax(axis=1).tolist() == right.tolist()
     assert ((reranked().sum(axis=1) > 0.3) & (reranked().sum(axis=1) <= 1)).all()
+
+
+def test_the_papers_rule_learns_to_overrule_the_local_answer():
+    (pairs, right), reranker, optimizer = doubtful_pairs(), build_reranker(rule="paper"), Adam(0.02)
+    reranker.reset()
+    assert reranker.predict(pairs).roles.argmax(axis=1).tolist() != right.tolist()
+    for _ in range(60):
+        reranker.learn(pairs, pairs.batch)
+        reranker.finish_update(optimizer)
+    assert reranker.predict(pairs).roles.argmax(axis=1).tolist() == right.tolist()
+
+
+def test_the_papers_winner_has_the_highest_mean_of_the_regression_and_its_arguments():
+    pairs, random = gold_pairs(), np.random.default_rng(0)
+    names = pairs.batch.inventory.labels["role"].names
+    own = random.dirichlet(np.full(len(names), 0.3), size=len(pairs))
+    # Half of the predicates have only candidates that the other rule would prune.
+    own[pairs.predicate % 2 == 0, 1:] *= 0.005
+    own[:, 0] = 1 - own[:, 1:].sum(axis=1)
+    pairs = with_roles(pairs, own, Rules(np.arange(len(names)) > 0, 0.9))
+    reranker = build_reranker(rule="paper", rows=53)
+    randomize(reranker.scorer.initialize(), scale=2)
+    no_core_role = slots(key("sequence", np.zeros(1, dtype=int)), 53)
+    reranker.scorer.get_param("w")[no_core_role] = -10
+    X, best = NBestLists(pairs, 4, 4).structures, {}
+    for i, logit in enumerate(reranker.scorer.predict(X)):
+        arguments = list(zip(X.pair[X.structure == i], X.role[X.structure == i]))
+        mean = geometric_mean([1 / (1 + np.exp(-logit)), *(own[cell] for cell in arguments)])
+        best[X.predicate[i]] = max(best.get(X.predicate[i], (0, [])), (mean, arguments))
+    cells = sorted(cell for _, arguments in best.values() for cell in arguments)
+    found = decode(reranker.predict(pairs))
+    expected = [(pairs.predicate[pair], pairs.token[pair], names[role]) for pair, role in cells]
+    assert list(zip(found.predicate, found.head, found.role)) == expected
+    assert found.score.tolist() == [own[cell] for cell in cells]
+    # Neither pruning nor the labeler's rules have touched the winners.
+    assert found.score.min() < 0.01
+    assert len(set(zip(found.predicate, found.role))) < len(found)
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("column", ["LEMMA", "TAG"])
+def test_only_the_product_rule_reads_the_predicates_lemma_and_tag(rule, column):
+    (pairs, _), scorer = doubtful_pairs(), build_reranker(rule=rule, rows=53).scorer
+    randomize(scorer.initialize())
+    structures = NBestLists(pairs, 4, 4).structures
+    before = scorer.predict(structures)
+    pairs.batch.columns[column] = pairs.batch.columns[column] + np.uint64(1)
+    assert (scorer.predict(structures) == before).all() == (rule == "paper")
+
+
+def test_the_papers_rule_overfits_as_a_component_and_reloads(tmp_path):
+    setting = {"components__srl_reranker__model__reranker__rule": "paper"}
+    nlp, examples = trained(small_config("pathlstm", **setting), 25)
+    assert nlp.evaluate(examples)["srl_head_f"] > 0.95
+    nlp.to_disk(tmp_path)
+    assert labelled(spacy.load(tmp_path), examples) == labelled(nlp, examples)
+
+
+def test_an_unknown_rule_is_refused():
+    with pytest.raises(ValueError, match="'mean'. Choose from .'product', 'paper'"):
+        build_reranker(rule="mean")
 
 
 def parameters(model):
