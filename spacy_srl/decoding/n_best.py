@@ -1,13 +1,13 @@
-"""The best few ways to make several independent choices, for many groups at once."""
+"""Finds the best few ways to make several independent choices, for many groups at once."""
 
 import numpy as np
 
 
 def n_best(scores: np.ndarray, n: int) -> np.ndarray:
-    """(groups, slots, options) scores -> (groups, n, slots) options, by falling sum of scores.
+    """Return each group's `n` best ways to choose an option for every slot, the best first.
 
-    An option at -inf is impossible; each slot has another. A group with fewer than `n` ways
-    has -1 throughout the rows left over.
+    scores: (groups, slots, options). An option at -inf is impossible; each slot has another.
+    Returns (groups, n, slots) options. A group with fewer ways has -1 in the rows left over.
     """
     groups, slots, _ = scores.shape
     group = np.arange(groups)[:, None]
@@ -30,11 +30,11 @@ def n_best(scores: np.ndarray, n: int) -> np.ndarray:
 
 
 def best_structures(
-    chances: np.ndarray, predicate: np.ndarray, sets: int, labellings: int
+    probabilities: np.ndarray, predicate: np.ndarray, sets: int, labellings: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each predicate's likeliest sets of arguments, times the likeliest labellings of each.
+    """Return each predicate's likeliest sets of arguments, with the likeliest labellings of each.
 
-    chances: (candidates, roles) probabilities; role 0 is no role.
+    probabilities: (candidates, roles) probabilities; role 0 is no role.
     predicate: (candidates,) ascending.
     Returns the (groups, slots) candidates of each predicate that has any, padded with -1, and
     their (groups, sets * labellings, slots) roles, which are -1 where structures run out.
@@ -44,10 +44,10 @@ def best_structures(
     members = np.where(slot < counts[:, None], first[:, None] + slot, -1)
     real = members >= 0
 
-    likeliest = (-chances[:, 1:]).argsort(axis=1, kind="stable")[:, :labellings] + 1
+    likeliest = (-probabilities[:, 1:]).argsort(axis=1, kind="stable")[:, :labellings] + 1
     with np.errstate(divide="ignore"):
-        presence = np.log(np.stack([chances[:, 0], chances[:, 1:].sum(axis=1)], axis=1))
-        by_role = np.log(np.take_along_axis(chances, likeliest, axis=1))
+        presence = np.log(np.stack([probabilities[:, 0], probabilities[:, 1:].sum(axis=1)], axis=1))
+        by_role = np.log(np.take_along_axis(probabilities, likeliest, axis=1))
     present = n_best(_or_fixed(presence[members], real), sets)
     options = _or_fixed(by_role[members][:, None], present > 0)
     ranks = n_best(options.reshape(-1, *options.shape[2:]), labellings)

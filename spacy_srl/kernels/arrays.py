@@ -18,24 +18,24 @@ _BUCKETS = _DISTANCE_EDGES.searchsorted(np.arange(-_FAR, _FAR + 1), side="right"
 
 
 def offsets(lengths: np.ndarray) -> np.ndarray:
-    """Where each of several runs starts when they are laid end to end."""
+    """Return where each of several runs starts when they are laid end to end."""
     return lengths.cumsum() - lengths
 
 
 def ragged(starts: np.ndarray | int, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Lay the ranges `start:start + length` end to end. Returns (range number, value)."""
+    """Lay the ranges `start:start + length` end to end, and return (range number, value)."""
     owner = np.arange(len(lengths)).repeat(lengths)
     return owner, np.arange(len(owner)) + (starts - offsets(lengths))[owner]
 
 
 def runs(is_start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The starts and lengths of the runs that a boolean array opens."""
+    """Return the starts and lengths of the runs that a boolean array opens."""
     bounds = np.concatenate([is_start.nonzero()[0], [len(is_start)]])
     return bounds[:-1], bounds[1:] - bounds[:-1]
 
 
 def changes(values: np.ndarray) -> np.ndarray:
-    """Whether each value differs from the one before. The first does."""
+    """Return whether each value differs from the one before. The first does."""
     changed = np.ones(len(values), dtype=bool)
     changed[1:] = values[1:] != values[:-1]
     return changed
@@ -52,7 +52,7 @@ def windows(starts: np.ndarray, lengths: np.ndarray, limit: int) -> tuple[np.nda
 
 
 def lookup(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The position of each wanted value in `keys`, or -1."""
+    """Return the position of each wanted value in `keys`, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
     order = keys.argsort(kind="stable")
@@ -61,31 +61,31 @@ def lookup(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 
 def distinct(values: Iterable[ValueT]) -> tuple[list[ValueT], np.ndarray]:
-    """The different values in order of appearance, and each value's position among them."""
+    """Return the different values in order of appearance, and each one's position among them."""
     seen: dict[ValueT, int] = {}
     positions = [seen.setdefault(value, len(seen)) for value in values]
     return list(seen), np.array(positions, dtype=np.int64)
 
 
 def best_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The position of the highest value of each group, by group. The first wins a tie."""
+    """Return the position of each group's highest value, by group. The first wins a tie."""
     order = np.lexsort((-values, groups))
     return order[changes(groups[order])]
 
 
 def distance_bucket(distance: np.ndarray) -> np.ndarray:
-    """A signed distance as one of `N_DISTANCES` classes, which widen away from 0."""
+    """Return signed distances as `N_DISTANCES` classes, which widen away from 0."""
     return _BUCKETS.take(distance + _FAR, mode="clip")
 
 
 def objects(values: Sequence[Any]) -> np.ndarray:
-    """Strings as an array that indexing can share instead of copying."""
+    """Return the values as an array of objects, so that indexing copies no strings."""
     return np.fromiter(values, dtype=object, count=len(values))
 
 
 @dataclass
 class Table:
-    """Base of dataclasses whose fields are arrays of one length."""
+    """The base of dataclasses whose fields are arrays of one length, indexed together."""
 
     def __len__(self) -> int:
         return len(next(iter(vars(self).values())))
@@ -95,4 +95,5 @@ class Table:
 
     @classmethod
     def concatenate(cls: type[TableT], tables: Sequence[TableT]) -> TableT:
+        """Return one table with the rows of all."""
         return cls(*[np.concatenate([getattr(t, f.name) for t in tables]) for f in fields(cls)])

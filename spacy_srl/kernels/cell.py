@@ -15,13 +15,16 @@ _HALF = np.float32(0.5)
 
 
 def by_gate(Z: Array) -> Array:
-    """A (3, ..., width) view of a contiguous (..., 3 * width) array."""
+    """Return a (3, ..., width) view of a contiguous (..., 3 * width) array."""
     n = Z.ndim - 1
     return Z.reshape(*Z.shape[:n], 3, -1).transpose(n, *range(n), n + 1)
 
 
 def step(Z: Array, before: Array) -> tuple[Array, Array]:
-    """Z: (3, ..., width) in which the gates replace their inputs. Returns (h, c)."""
+    """Return the output h and the memory c after one step from the memory `before`.
+
+    Z: (3, ..., width) z_f, z_o and z_g. The gates f and o overwrite the first two.
+    """
     xp, gates, g = get_array_module(Z), Z[:2], Z[2]
     xp.tanh(gates, out=gates)
     gates *= _HALF
@@ -35,7 +38,10 @@ def step(Z: Array, before: Array) -> tuple[Array, Array]:
 
 
 def step_back(Z: Array, c: Array, dh: Array, dc: Array) -> tuple[Array, Array]:
-    """From the gradients of h and c to those of the (..., 3 * width) inputs and the last memory."""
+    """Return the gradients of the (..., 3 * width) inputs and of the memory before the step.
+
+    Z and c are as `step` left them, and dh and dc are the gradients of its results.
+    """
     xp, f, o, g = get_array_module(Z), Z[0], Z[1], Z[2]
     t, dt = xp.tanh(c), dh * o
     dc = dc + dt * (1 - t * t)

@@ -28,10 +28,11 @@ class Scan:
     def __call__(
         self, inputs: Array, rows: np.ndarray | None, W: Array, is_train: bool
     ) -> tuple[Array, Callable[[Array], Array]]:
-        """
+        """Run the LSTM in both directions.
+
         inputs: (any, 2 * 3 * width) the projected inputs; token i reads row `rows[i]`.
         W: (2, width, 3 * width) the recurrent weights.
-        Returns (tokens, 2 * width), and a function from its gradient to each token's inputs'.
+        Returns (tokens, 2 * width), and a function from its gradient to that of each token's input.
         """
         xp, (_, width, size) = get_array_module(W), W.shape
         direction = np.array([[0], [1]])

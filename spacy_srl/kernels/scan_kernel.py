@@ -1,4 +1,4 @@
-"""`Scan` as one CUDA kernel a pass, since a launch for each operation leaves the GPU idle.
+"""Runs `Scan` as one CUDA kernel a pass, since a launch for each operation leaves the GPU idle.
 
 A block takes one direction of GROUP sentences through all their steps, with a thread a unit.
 """
@@ -103,7 +103,7 @@ def _kernel(name: str, width: int) -> Any:
 
 
 class KernelScan:
-    """Has the interface of `Scan`, for float32 and a width of at most MAX_WIDTH."""
+    """A `Scan` for the GPU, in float32 and for a width of at most MAX_WIDTH."""
 
     def __init__(self, lengths: np.ndarray) -> None:
         order = (-lengths).argsort(kind="stable")

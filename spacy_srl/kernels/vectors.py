@@ -17,15 +17,18 @@ class Vectors:
 
     @property
     def width(self) -> int:
+        """The length of one vector."""
         return self.data.shape[1]
 
     @property
     def gradient(self) -> Array:
+        """The sum of the gradients so far, in the shape of `data`."""
         if self._gradient is None:
             self._gradient = zeros(self.data, *self.data.shape)
         return self._gradient
 
     def add_gradient(self, values: Array, rows: Array = None) -> None:
+        """Add a layer's gradient for all vectors, or for those at `rows`."""
         gradient = self.gradient
         if rows is None:
             gradient += values
@@ -34,7 +37,7 @@ class Vectors:
 
 
 class Rows(NamedTuple):
-    """The rows `vectors[rows][repeat]`, where None takes all.
+    """A selection of vectors that is not yet made: `vectors[rows][repeat]`, where None takes all.
 
     A layer projects the rows before it repeats them, which is why the two are kept apart.
     """

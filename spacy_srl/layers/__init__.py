@@ -1,1 +1,1 @@
-"""Thinc layers, one a file. They run on NumPy and on CuPy."""
+"""The thinc layers that the stages are built from, one a file. They run on NumPy and on CuPy."""

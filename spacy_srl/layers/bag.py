@@ -1,4 +1,4 @@
-"""Sums of embeddings."""
+"""A layer that adds up the embeddings of each row's features."""
 
 from collections.abc import Callable
 
@@ -11,18 +11,22 @@ from .naming import resize
 
 
 def Bag(nO: int | None = None) -> Model[np.ndarray, Array]:
-    """(features, rows) integers -> (rows, nO). Integers past the table wrap, so hashes serve."""
-    return Model("bag", forward, dims={"nO": nO}, params={"E": None})
+    """Build a layer that adds up embeddings, from (features, rows) integers to (rows, nO).
+
+    Integers past the table's end wrap around, so they may be hashes.
+    """
+    return Model("bag", _forward, dims={"nO": nO}, params={"E": None})
 
 
 def init_bag(model: Model, rows: int, nO: int | None = None, *, scale: float = 0.1) -> None:
+    """Give a `Bag` a table of random vectors, with the standard deviation `scale`."""
     if nO is not None:
         resize(model, "nO", nO)
     table: Array = np.random.normal(0, scale, (rows, model.get_dim("nO")))
     model.set_param("E", model.ops.asarray2f(table))
 
 
-def forward(model: Model, ids: np.ndarray, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, ids: np.ndarray, is_train: bool) -> tuple[Array, Callable]:
     E = model.get_param("E")
     ids = to_device_of(E, ids) % len(E)
     Y = gather(E, ids).sum(axis=0)

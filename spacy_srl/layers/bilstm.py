@@ -1,4 +1,4 @@
-"""The bundled encoder: word vectors, then a stack of packed BiLSTMs."""
+"""An encoder of word vectors under a stack of BiLSTMs, on sentences without padding."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,15 +17,17 @@ from .regularize import dropout, normalize
 
 
 def BiLSTM(embed: Model, width: int, depth: int) -> Model[Batch, Array]:
-    """Batch -> (rows, 2 * width). Each layer after the first adds to the one below.
+    """Build an encoder that gives each word of a batch a vector in context, as (rows, 2 * width).
 
     embed: Batch -> (vectors, each token's row in them), so that the first layer's input is
         projected once for each distinct word.
+    width: the size of each direction's state.
+    depth: the number of layers. Each after the first adds to the output of the one below.
     """
     return Model(
         "bilstm",
-        forward,
-        init=init,
+        _forward,
+        init=_init,
         **children(embed=embed, **{f"inputs{i}": Dense(6 * width) for i in range(depth)}),
         dims={"nO": 2 * width},
         params={f"W{i}": None for i in range(depth)},
@@ -33,7 +35,7 @@ def BiLSTM(embed: Model, width: int, depth: int) -> Model[Batch, Array]:
     )
 
 
-def init(model: Model, X: Batch, Y: Any = None) -> None:
+def _init(model: Model, X: Batch, Y: Any = None) -> None:
     embed, *projections = model.layers
     embed.initialize(X=X)
     width = model.get_dim("nO") // 2
@@ -77,7 +79,7 @@ def _no_backprop(dY: Array) -> Array:
     raise ValueError("The backward pass needs a forward pass with is_train=True.")
 
 
-def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
     (words, rows), backprop_embed = model.layers[0](batch, is_train)
     scan = fastest_scan(batch.lengths, model.get_param("W0"))
     if is_train:  # so that each token has its own dropout

@@ -1,4 +1,4 @@
-"""An affine layer."""
+"""A layer that multiplies by a matrix and adds a bias."""
 
 from collections.abc import Callable
 
@@ -10,11 +10,12 @@ from .naming import resize
 
 
 def Dense(nO: int | None = None, *, bias: bool = True) -> Model[Array, Array]:
-    """(rows, nI) -> (rows, nO). Give it its shape with `init_dense`."""
-    return Model("dense", forward, dims={"nO": nO}, params=dict.fromkeys("Wb" if bias else "W"))
+    """Build an affine layer from (rows, nI) to (rows, nO). `init_dense` gives it its shape."""
+    return Model("dense", _forward, dims={"nO": nO}, params=dict.fromkeys("Wb" if bias else "W"))
 
 
 def init_dense(model: Model, nI: int, nO: int | None = None, *, scale: float = 1.0) -> None:
+    """Give a `Dense` layer Glorot's random weights times `scale`, and a zero bias."""
     if nO is not None:
         resize(model, "nO", nO)
     nO = model.get_dim("nO")
@@ -23,7 +24,7 @@ def init_dense(model: Model, nI: int, nO: int | None = None, *, scale: float = 1
         model.set_param("b", model.ops.alloc1f(nO))
 
 
-def forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable]:
     W = model.get_param("W")
     has_bias = "b" in model.param_names
     Y = project(X, W)

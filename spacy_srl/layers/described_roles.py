@@ -26,20 +26,20 @@ def DescribedRoles(width: int) -> Model[Pairs, PairScores]:
     `C-` and `R-` roles share that score, and modifiers get 0. It needs a PairSum with a path.
     """
     layers = children(hidden=Join(width, len(_INPUTS)), query=Dense())
-    return Model("described_roles", forward, init=init, **layers)
+    return Model("described_roles", _forward, init=_init, **layers)
 
 
 def _role_vectors(pairs: Pairs) -> np.ndarray:
     return pairs.batch.inventory.descriptions.roles(pairs.batch.predicates.roleset.tolist())
 
 
-def init(model: Model, X: Pairs, Y: Array) -> None:
+def _init(model: Model, X: Pairs, Y: Array) -> None:
     hidden, query = model.layers
     init_join(hidden, [X.inputs[name].vectors.width for name in _INPUTS])
     init_dense(query, hidden.get_dim("nO"), _role_vectors(X).shape[2], scale=0.03)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     inputs = [pairs.inputs[name] for name in _INPUTS]
     hidden, backprop_hidden = model.layers[0]((inputs, None), is_train)
     queries, backprop_queries = model.layers[1](hidden, is_train)

@@ -19,18 +19,22 @@ _FLAGS = 32
 
 
 def Edges(hidden: int, width: int) -> Model[Pairs, Array]:
-    """Pairs -> (2 * pairs, widest): a pair's left side, then its right; column k reaches k tokens.
+    """Build a layer that scores how far each pair's span reaches to the left and to the right.
 
-    The pair asks a query of each token that could be the edge, and weighs what the tree says of
-    that token. No edge passes the predicate or the sentence.
+    It returns (2 * pairs, widest): a pair's left side, then its right. Column k reaches k tokens.
+    The pair's query meets the key of each token that could be the edge, and that token's features
+    in the tree. No edge passes the predicate or the end of the sentence.
+
+    hidden: the size of the hidden layer that the query comes from.
+    width: the size of queries and keys.
     """
     layers = children(
         hidden=Join(hidden, 2, features=True), query=Dense(), keys=Join(2 * width, 1, linear=True)
     )
-    return Model("edges", forward, init=init, **layers, dims={"width": width})
+    return Model("edges", _forward, init=_init, **layers, dims={"width": width})
 
 
-def init(model: Model, X: Pairs, Y: None = None) -> None:
+def _init(model: Model, X: Pairs, Y: None = None) -> None:
     hidden, query, keys = model.layers
     size = X.batch.vectors.width
     init_join(hidden, [size, size], pair_feature_rows(X))
@@ -40,7 +44,7 @@ def init(model: Model, X: Pairs, Y: None = None) -> None:
 
 
 def _choices(pairs: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Every possible edge: its side's row, its reach, its token and (4, edges) features."""
+    """Return, for every possible edge, its side's row, reach, token and (4, edges) features."""
     batch, tree, head, predicate = pairs.batch, pairs.batch.tree, pairs.token, pairs.predicate_token
     sentence = batch.sentence[head]
     first = np.where(predicate <= head, np.minimum(predicate + 1, head), batch.starts[sentence])
@@ -74,16 +78,16 @@ def _choices(pairs: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarr
     return row, reach, token, np.stack([flags, _FLAGS + distance_bucket(reach), closed, next_out])
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
     width, batch = model.get_dim("width"), pairs.batch
     sources = (
         Rows(batch.vectors, pairs.token),
         Rows(batch.vectors, batch.predicates.token, pairs.predicate),
     )
     hidden, backprop_hidden = model.layers[0]((sources, pair_features(pairs)), is_train)
-    asked, backprop_asked = model.layers[1](hidden, is_train)
+    queries, backprop_queries = model.layers[1](hidden, is_train)
     keys, backprop_keys = model.layers[2](([Rows(batch.vectors)], None), is_train)
-    asked, keys = asked.reshape(2 * len(pairs), -1), keys.reshape(-1, width)
+    queries, keys = queries.reshape(2 * len(pairs), -1), keys.reshape(-1, width)
 
     row, reach, token, features = _choices(pairs)
     widest = int(reach.max()) + 1
@@ -91,17 +95,17 @@ def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable
         to_device_of(keys, index) for index in (row, reach, token, features)
     )
     key, slots = 2 * token + (row & 1), row * widest + reach
-    cells = features + (row * asked.shape[1] + width)
-    Q, K = gather(model.ops.xp.ascontiguousarray(asked[:, :width]), row), gather(keys, key)
-    scores = model.ops.xp.full(len(asked) * widest, IMPOSSIBLE, dtype=keys.dtype)
-    scores[slots] = row_dots(Q, K) + asked.take(cells).sum(axis=0)
+    cells = features + (row * queries.shape[1] + width)
+    Q, K = gather(model.ops.xp.ascontiguousarray(queries[:, :width]), row), gather(keys, key)
+    scores = model.ops.xp.full(len(queries) * widest, IMPOSSIBLE, dtype=keys.dtype)
+    scores[slots] = row_dots(Q, K) + queries.take(cells).sum(axis=0)
 
     def backprop(dY: Array) -> None:
         d_edges = dY.take(slots)
         repeated = model.ops.xp.concatenate([d_edges] * len(cells))
-        d_asked = sum_rows(repeated, cells.reshape(-1), asked.size).reshape(asked.shape)
-        d_asked[:, :width] = sum_rows(K * d_edges[:, None], row, len(asked))
-        backprop_hidden(backprop_asked(d_asked.reshape(len(pairs), -1)))
+        d_queries = sum_rows(repeated, cells.reshape(-1), queries.size).reshape(queries.shape)
+        d_queries[:, :width] = sum_rows(K * d_edges[:, None], row, len(queries))
+        backprop_hidden(backprop_queries(d_queries.reshape(len(pairs), -1)))
         backprop_keys(sum_rows(Q * d_edges[:, None], key, len(keys)).reshape(len(batch), -1))
 
     return scores.reshape(-1, widest), backprop

@@ -15,7 +15,7 @@ from .naming import children
 def WordEmbed(
     width: int, rows: int, vocabulary: bool = True, word_dropout: float = 0.1, classes: bool = False
 ) -> Model[Batch, tuple[Array, np.ndarray]]:
-    """Batch -> (a vector for each distinct word, each token's row in them).
+    """Build an embedding that returns a vector for each distinct word, and each token's row.
 
     A vector sums the word's own and those of its shape, prefixes and suffixes, which are hashed
     into `rows` rows. Without `vocabulary`, the word is hashed there too.

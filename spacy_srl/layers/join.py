@@ -18,17 +18,24 @@ Joined = tuple[Sequence[Rows], np.ndarray | None]
 
 
 def Join(nO: int, sources: int, *, features: bool = False, linear: bool = False) -> Model:
-    """relu(sum of W_i source_i + embedded features + b), with dropout; or the sum alone.
+    """Build a hidden layer over several sources of vectors, from `Joined` to (rows, nO).
+
+        relu(sum of W_i source_i + embedded features + b), with dropout
 
     The backward pass adds to the sources' gradients.
+
+    sources: how many there are.
+    features: also embed the input's integer features.
+    linear: return the sum alone, without relu and dropout.
     """
     inputs = {f"input{i}": Dense(nO, bias=i == 0) for i in range(sources)}
     layers = children(**inputs, features=Bag(nO) if features else None)
     attrs = {"dropout_rate": 0.0, "linear": linear}
-    return Model("join", forward, **layers, dims={"nO": nO}, attrs=attrs)
+    return Model("join", _forward, **layers, dims={"nO": nO}, attrs=attrs)
 
 
 def init_join(model: Model, widths: Sequence[int], table_rows: int = 0) -> None:
+    """Give a `Join` random weights, for sources of these widths and so many features."""
     for layer, width in zip(model.layers, widths):
         init_dense(layer, width, scale=len(widths) ** -0.5)
     if table_rows:
@@ -51,7 +58,7 @@ def _project(dense: Model, source: Rows, is_train: bool) -> tuple[Array, Callabl
     return (Y if repeat is None else gather(Y, repeat)), backprop
 
 
-def forward(model: Model, X: Joined, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, X: Joined, is_train: bool) -> tuple[Array, Callable]:
     sources, features = X
     Y, first = _project(model.layers[0], sources[0], is_train)
     callbacks = [first]

@@ -8,7 +8,10 @@ from ..kernels.functions import sigmoid, softmax, to_device_of
 
 
 def cross_entropy(scores: Array, truth: np.ndarray) -> tuple[Array, Array]:
-    """The summed loss and its gradient. Rows whose `truth` is -1 do not count."""
+    """Return the summed loss of a softmax over (rows, classes) scores, and its gradient.
+
+    truth: (rows,) the right class, or -1 for a row that does not count.
+    """
     xp = get_array_module(scores)
     gradient = softmax(scores)
     known = to_device_of(scores, (truth >= 0).astype(scores.dtype))
@@ -21,7 +24,10 @@ def cross_entropy(scores: Array, truth: np.ndarray) -> tuple[Array, Array]:
 
 
 def binary_cross_entropy(scores: Array, truth: np.ndarray) -> tuple[Array, Array]:
-    """As `cross_entropy`, for (rows, 1) logits and a `truth` of 0, 1 or -1."""
+    """Return the summed loss of a sigmoid over (rows, 1) logits, and its gradient.
+
+    truth: (rows,) 0 or 1, or -1 for a row that does not count.
+    """
     known = to_device_of(scores, (truth >= 0).astype(scores.dtype)[:, None])
     gradient = (sigmoid(scores) - to_device_of(scores, truth.astype(scores.dtype)[:, None])) * known
     return -get_array_module(scores).log(1 - abs(gradient) + 1e-12).sum(), gradient

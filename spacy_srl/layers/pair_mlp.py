@@ -33,10 +33,10 @@ def PairMLP(
         output=ClassOutput(),
         others=Join(width, 2) if other_candidates else None,
     )
-    return Model("pair_mlp", forward, init=init, **layers, attrs={"sources": names})
+    return Model("pair_mlp", _forward, init=_init, **layers, attrs={"sources": names})
 
 
-def init(model: Model, X: Pairs, Y: Array) -> None:
+def _init(model: Model, X: Pairs, Y: Array) -> None:
     hidden, output, *others = model.layers
     sources, width = X.inputs, hidden.get_dim("nO")
     widths = [sources[name].vectors.width for name in model.attrs["sources"]]
@@ -47,11 +47,12 @@ def init(model: Model, X: Pairs, Y: Array) -> None:
 
 
 def pair_feature_rows(pairs: Pairs) -> int:
+    """Return the size of a table that has a row for each value of `pair_features`."""
     return _PATH_ROWS + N_DISTANCES + 1 + 2 * len(pairs.batch.inventory.labels["DEP"])
 
 
 def pair_features(pairs: Pairs) -> np.ndarray:
-    """(3, pairs): the whole path, hashed; the distance; the last step."""
+    """Return the (3, pairs) features of each pair: its hashed path, distance and last step."""
     path = (pairs.paths.key[pairs.rows] % np.uint64(_PATH_ROWS)).view(np.int64)
     distance = _PATH_ROWS + distance_bucket(pairs.token - pairs.predicate_token)
     return np.stack([path, distance, _PATH_ROWS + N_DISTANCES + pairs.paths.step[pairs.rows]])
@@ -71,7 +72,7 @@ def _with_others(layer: Model, pairs: Pairs, X: Array, is_train: bool) -> tuple[
     return X + Y, backprop
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     hidden, output, *others = model.layers
     sources = [pairs.inputs[name] for name in model.attrs["sources"]]
     X, backprop_hidden = hidden((sources, pair_features(pairs)), is_train)

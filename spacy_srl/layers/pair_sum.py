@@ -49,7 +49,7 @@ def PairSum(
     layers = children(
         mlp=mlp, tensor=tensor, sparse=sparse, described=described, path=path, sense=sense
     )
-    return Model("pair_sum", forward, init=init, **layers)
+    return Model("pair_sum", _forward, init=_init, **layers)
 
 
 def _parts(model: Model) -> list[Model]:
@@ -71,7 +71,7 @@ def _with_shared(model: Model, pairs: Pairs, is_train: bool) -> tuple[Pairs, Cal
     return pairs.with_inputs(inputs), backprop
 
 
-def init(model: Model, X: Pairs, Y: Array) -> None:
+def _init(model: Model, X: Pairs, Y: Array) -> None:
     for name in filter(model.has_ref, _SHARED):
         model.get_ref(name).initialize(X=X)
     pairs, _ = _with_shared(model, X, False)
@@ -79,7 +79,7 @@ def init(model: Model, X: Pairs, Y: Array) -> None:
         part.initialize(X=pairs, Y=Y)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     pairs, backprop_shared = _with_shared(model, pairs, is_train)
     outputs, callbacks = zip(*[part(pairs, is_train) for part in _parts(model)])
     scores = sum((output.scores for output in outputs[1:]), outputs[0].scores)

@@ -15,22 +15,24 @@ from .naming import children
 
 
 def PathLSTM(width: int) -> Model[Pairs, Array]:
-    """Pairs -> (paths, width). A step reads a token's vector and the relation that led to it.
+    """Build an LSTM that embeds the path from a predicate to each candidate, as (paths, width).
 
-    Paths share their prefixes, so each costs one step, and all paths of one length take it at once.
+    It follows Roth and Lapata (2016), but a step reads the encoder's vector of a token and the
+    relation that led to it. Paths share their prefixes, so each costs one step, and all paths of
+    one length take it at once.
     """
     inputs = Join(3 * width, 1, features=True, linear=True)
     return Model(
         "path_lstm",
-        forward,
-        init=init,
+        _forward,
+        init=_init,
         **children(inputs=inputs),
         dims={"nO": width},
         params={"W": None},
     )
 
 
-def init(model: Model, X: Pairs, Y: None = None) -> None:
+def _init(model: Model, X: Pairs, Y: None = None) -> None:
     width = model.get_dim("nO")
     init_join(
         model.layers[0], [X.batch.vectors.width], 1 + 2 * len(X.batch.inventory.labels["DEP"])
@@ -38,7 +40,7 @@ def init(model: Model, X: Pairs, Y: None = None) -> None:
     model.set_param("W", glorot_uniform_init(model.ops, (width, 3 * width)))
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
     paths, W = pairs.paths, model.get_param("W")
     source = Rows(pairs.batch.vectors, paths.token)
     Z, backprop_inputs = model.layers[0](([source], paths.step[None]), is_train)

@@ -9,7 +9,7 @@ from ..kernels.products import row_dots
 
 
 def dropout(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable[[Array], Array]]:
-    """Drop at the rate that `set_dropout_rate` has given the model."""
+    """Return `X` after dropout at the model's `dropout_rate`, and the backward pass."""
     rate = model.attrs["dropout_rate"]
     if not is_train or not rate:
         return X, lambda dY: dY

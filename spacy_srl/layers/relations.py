@@ -14,19 +14,19 @@ from .naming import children
 
 
 def Relations(width: int) -> Model[tuple[EncodedBatch, np.ndarray], Array]:
-    """(Batch, heads) -> (rows, relations)."""
+    """Build a layer that scores each token's relation to its given head, as (rows, relations)."""
     layers = children(hidden=Join(width, 2, features=True), output=Dense())
-    return Model("relations", forward, init=init, **layers)
+    return Model("relations", _forward, init=_init, **layers)
 
 
-def init(model: Model, X: tuple[EncodedBatch, np.ndarray], Y: None = None) -> None:
+def _init(model: Model, X: tuple[EncodedBatch, np.ndarray], Y: None = None) -> None:
     batch, _ = X
     hidden, output = model.layers
     init_join(hidden, [batch.vectors.width] * 2, N_DISTANCES)
     init_dense(output, hidden.get_dim("nO"), len(batch.inventory.labels["DEP"]))
 
 
-def forward(
+def _forward(
     model: Model, X: tuple[EncodedBatch, np.ndarray], is_train: bool
 ) -> tuple[Array, Callable]:
     batch, heads = X

@@ -22,14 +22,14 @@ def SenseEmbed(width: int, rows: int, *, descriptions: bool = False) -> Model[Pa
     layers = children(
         table=Bag(width), described=Dense(width, bias=False) if descriptions else None
     )
-    return Model("sense_embed", forward, init=init, dims={"rows": rows}, **layers)
+    return Model("sense_embed", _forward, init=_init, dims={"rows": rows}, **layers)
 
 
-def init(model: Model, X: Pairs, Y: None = None) -> None:
+def _init(model: Model, X: Pairs, Y: None = None) -> None:
     init_rolesets(model, X.batch.inventory, scale=0.1, described_scale=0.5)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
     inventory, names = pairs.batch.inventory, pairs.batch.predicates.roleset.tolist()
     rolesets, roleset = distinct(names)
     features = np.array(list(map(inventory.lexicon.features, rolesets)))

@@ -52,15 +52,15 @@ def StructureScorer(
     attrs = {"indicators": indicators, "scale": hidden_scale, "rate_scale": rate_scale}
     return Model(
         "structure_scorer",
-        forward,
-        init=init,
+        _forward,
+        init=_init,
         dims={"rows": rows},
         params={"W": None, "w": None},
         attrs=attrs | {"dropout_rate": 0.0, ADD_CLASS: add_output},
     )
 
 
-def init(model: Model, X: Any = None, Y: Any = None) -> None:
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_param("W", model.ops.alloc2f(0, 0))
     model.set_param("w", model.ops.alloc1f(model.get_dim("rows")))
 
@@ -106,7 +106,7 @@ def _hidden(model: Model, pairs: Pairs, is_train: bool) -> Array:
     return dropout(model, normalize(H)[0] * (model.attrs["scale"] / H.shape[1] ** 0.5), is_train)[0]
 
 
-def forward(model: Model, X: Structures, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, X: Structures, is_train: bool) -> tuple[Array, Callable]:
     w, H, size = model.get_param("w"), _hidden(model, X.pairs, is_train), len(X.predicate)
     bags = model.attrs["indicators"](X)
     owner, ids = bags.item, slots(bags.keys, len(w))

@@ -15,31 +15,32 @@ from .naming import children
 
 
 def SyntaxEmbed(
-    words: Model, rows: int, lemma_dropout: float = 0.2
+    words: Model, rows: int, *, lemma_dropout: float = 0.2
 ) -> Model[Batch, tuple[Array, np.ndarray]]:
-    """The vectors of `words`, plus those of lemma, tags, morphology and the arc to the head.
+    """Build an embedding of each word with its lemma, tags, morphology and arc to its head.
 
     words: a WordEmbed, whose place in a BiLSTM this layer takes.
     rows: the size of the table that the features are hashed into.
+    lemma_dropout: how often training hides the lemma.
     """
     return Model(
         "syntax_embed",
-        forward,
-        init=init,
+        _forward,
+        init=_init,
         **children(words=words, table=Bag(words.get_dim("nO"))),
         dims={"nO": words.get_dim("nO"), "rows": rows},
         attrs={"lemma_dropout": lemma_dropout},
     )
 
 
-def init(model: Model, X: Batch, Y: Any = None) -> None:
+def _init(model: Model, X: Batch, Y: Any = None) -> None:
     if "LEMMA" not in X.columns:
         raise ValueError("SyntaxEmbed reads the Doc's parse. Use it with spacy_srl.DocTree.v1.")
     model.layers[0].initialize(X=X)
     init_bag(model.layers[1], model.get_dim("rows"), scale=0.05)
 
 
-def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
+def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
     (words, rows), backprop_words = model.layers[0](batch, is_train)
     values, tree = token_values(batch), batch.tree
     lemma = values["lemma"]

@@ -25,10 +25,10 @@ def LowRankTensor(rank: int) -> Model[Pairs, PairScores]:
     """
     modes = {name: Join(rank, 1, linear=True) for name in _MODES}
     layers = children(**modes, output=ClassOutput(bias=False))
-    return Model("tensor", forward, init=init, **layers, attrs={"dropout_rate": 0.0})
+    return Model("tensor", _forward, init=_init, **layers, attrs={"dropout_rate": 0.0})
 
 
-def init(model: Model, X: Pairs, Y: Array) -> None:
+def _init(model: Model, X: Pairs, Y: Array) -> None:
     *modes, output = model.layers
     sources = X.inputs
     for layer, name in zip(modes, _MODES):
@@ -36,7 +36,7 @@ def init(model: Model, X: Pairs, Y: Array) -> None:
     init_dense(output, modes[0].get_dim("nO"), Y.shape[1], scale=0.0)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     *modes, output = model.layers
     sources = pairs.inputs
     results = [layer(([sources[name]], None), is_train) for layer, name in zip(modes, _MODES)]

@@ -13,17 +13,20 @@ from .naming import children
 
 
 def Tok2VecEncoder(tok2vec: Model) -> Model[Batch, Array]:
-    """Batch -> (rows, width). It reads whole Docs, so it runs once before they are divided."""
+    """Build an encoder from a spaCy tok2vec layer or listener, which gives (rows, width).
+
+    It reads whole Docs, so it runs once before they are divided into sentences.
+    """
     return Model(
         "tok2vec_encoder",
-        forward,
-        init=init,
+        _forward,
+        init=_init,
         **children(tok2vec=tok2vec),
         attrs={"reads_docs": True},
     )
 
 
-def init(model: Model, X: Batch, Y: Any = None) -> None:
+def _init(model: Model, X: Batch, Y: Any = None) -> None:
     model.layers[0].initialize(X=list(X.docs))
 
 
@@ -37,7 +40,7 @@ def check_tensors(encoder: Model, batch: Batch) -> None:
         )
 
 
-def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
     per_doc, backprop_docs = model.layers[0](list(batch.docs), is_train)
     sizes = np.array([len(doc) for doc in batch.docs])
     first = offsets(sizes)

@@ -15,17 +15,18 @@ from .join import Join, init_join
 from .naming import children
 
 
-def TokenScorer(width: int, classes: bool = False) -> Model[EncodedBatch, Array]:
-    """Batch -> (rows, 1), through one hidden layer.
+def TokenScorer(width: int, *, classes: bool = False) -> Model[EncodedBatch, Array]:
+    """Build a layer that scores each token as a predicate, as (rows, 1) logits.
 
+    width: the size of its one hidden layer.
     classes: also read the token's tag, together with the parts of speech that the frame files
         give its word.
     """
     layers = children(hidden=Join(width, 1, features=classes), output=Dense(1))
-    return Model("token_scorer", forward, init=init, **layers, attrs={"classes": classes})
+    return Model("token_scorer", _forward, init=_init, **layers, attrs={"classes": classes})
 
 
-def init(model: Model, X: EncodedBatch, Y: Any = None) -> None:
+def _init(model: Model, X: EncodedBatch, Y: Any = None) -> None:
     hidden, output = model.layers
     rows = N_WORD_CLASSES * len(X.inventory.labels["POS"]) if model.attrs["classes"] else 0
     init_join(hidden, [X.vectors.width], rows)
@@ -40,7 +41,7 @@ def _classes(batch: EncodedBatch) -> np.ndarray:
     return (tags * N_WORD_CLASSES + features[-1, word])[None]
 
 
-def forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
     classes = _classes(batch) if model.attrs["classes"] else None
     hidden, backprop_hidden = model.layers[0](([Rows(batch.vectors)], classes), is_train)
     scores, backprop_output = model.layers[1](hidden, is_train)

@@ -14,22 +14,25 @@ from .naming import children
 
 
 def TreeMixer(width: int) -> Model[EncodedBatch, Array]:
-    """Batch -> x + W [message from the head; sum of messages from the children].
+    """Build a layer that adds to each token's vector what its head and its children pass to it.
 
-    Each message is a hidden layer over the sender's vector and the arc's relation and side.
+        x + W [message from the head; sum of the messages from the children]
+
+    Each message is a hidden layer of size `width`, over the sender's vector and the arc's relation
+    and side. The output has the shape of the encoder's.
     """
     down, up = Join(width, 1, features=True), Join(width, 1, features=True)
-    return Model("tree_mixer", forward, init=init, **children(down=down, up=up, output=Dense()))
+    return Model("tree_mixer", _forward, init=_init, **children(down=down, up=up, output=Dense()))
 
 
-def init(model: Model, X: EncodedBatch, Y: None = None) -> None:
+def _init(model: Model, X: EncodedBatch, Y: None = None) -> None:
     down, up, output = model.layers
     for message in (down, up):
         init_join(message, [X.vectors.width], 2 * len(X.inventory.labels["DEP"]))
     init_dense(output, 2 * up.get_dim("nO"), X.vectors.width, scale=0.3)
 
 
-def forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
     down, up, output = model.layers
     vectors, tree, size, width = batch.vectors, batch.tree, len(batch), up.get_dim("nO")
     arcs = (2 * batch.relations + (tree.heads > tree.tokens))[None]

@@ -70,4 +70,5 @@ def _prf(counts: Counts) -> dict[str, float]:
 
 
 def make_scorer() -> Callable[..., dict[str, Any]]:
+    """Make the function that scores predicates, senses and arguments in training."""
     return score

@@ -1,4 +1,4 @@
-"""Whether a predicate is a verb, a noun, an adjective or an auxiliary."""
+"""Tells from a parse whether a predicate is a verb, a noun, an adjective or an auxiliary."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from ..batch.batch import Batch
 from ..frames.records import KINDS
 from ..kernels.arrays import objects
 
+# (batch, rows of some tokens) -> their kinds.
 KindFinder = Callable[[Batch, np.ndarray], np.ndarray]
 
 
@@ -40,14 +41,18 @@ class KindMap:
 
 
 def make_kinds(
+    *,
     relations: dict[str, str] | None = None,
     tags: dict[str, str] | None = None,
     column: str = "POS",
     default: str = "verb",
 ) -> KindFinder:
-    """The keys are shell patterns, such as "NN*". The defaults fit Universal Dependencies.
+    """Make the function that tells a predicate's kind from its relation or else its tag.
 
+    relations, tags: map shell patterns, such as "NN*", to kinds. The defaults fit Universal
+        Dependencies.
     column: "POS" or "TAG", whichever `tags` speaks of.
+    default: the kind where no pattern fits.
     """
     if relations is None:
         relations = {"aux*": "auxiliary", "cop": "verb"}

@@ -1,4 +1,4 @@
-"""Gold arguments as heads in a tree, which is what the identifier and the labeler learn."""
+"""Puts gold arguments on heads in a tree, which is what the identifier and the labeler learn."""
 
 import numpy as np
 
@@ -7,7 +7,10 @@ from ..batch.trees import Tree
 
 
 def one_head_each(arguments: Arguments, tree: Tree) -> Arguments:
-    """For a model of spans: each span goes to its token nearest the root."""
+    """Return the arguments with each span's token nearest the root as its head.
+
+    A model of spans learns from these.
+    """
     arguments = arguments[np.arange(len(arguments))]
     spans = arguments.start >= 0
     arguments.head[spans] = tree.top_heads(arguments.start[spans], arguments.end[spans])
@@ -15,9 +18,10 @@ def one_head_each(arguments: Arguments, tree: Tree) -> Arguments:
 
 
 def all_heads(gold: Batch, tree: Tree) -> Arguments:
-    """For a model of heads: a span without one gives its role to each token attached outside it.
+    """Return the gold arguments with one for each head, which a model of heads learns from.
 
-    `tree` serves where the gold batch has none.
+    A span without a head gives its role to each of its tokens that is attached outside it, in the
+    gold tree or, if there is none, in `tree`.
     """
     arguments = gold.arguments
     if (gold.heads >= 0).all():

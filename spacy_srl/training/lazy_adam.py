@@ -51,5 +51,6 @@ def make_lazy_adam(
     beta2: float = 0.98,
     L2: float = 0.0,
 ) -> Optimizer:
+    """Make an Adam optimizer that skips the rows of large tables that a batch does not read."""
     rate: Any = learn_rate
     return LazyAdam(rate, beta1=beta1, beta2=beta2, L2=L2, grad_clip=0.0, use_averages=False)

@@ -56,7 +56,10 @@ class Muon(Optimizer):
 def make_muon(
     learn_rate: float | Iterable[float], L2: float = 0.01, eps: float = 0.01, min_size: int = 20000
 ) -> Optimizer:
-    """eps: Adam's. Losses are sums, so it only slows the vectors of rare words that already fit."""
+    """Make an optimizer with Muon (Jordan et al. 2024) for large matrices and Adam for the rest.
+
+    eps: Adam's. Losses are sums, so it only slows the vectors of rare words that already fit.
+    """
     rate: Any = learn_rate
     optimizer = Muon(rate, beta1=0.9, beta2=0.98, L2=L2, eps=eps, grad_clip=0.0, use_averages=False)
     optimizer.min_size = min_size

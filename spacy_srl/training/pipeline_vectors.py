@@ -9,7 +9,10 @@ from ..kernels.functions import to_host
 
 
 def make_pipeline_vectors(name: str | None) -> Callable[[Sequence[str]], np.ndarray] | None:
-    """name: a pipeline with vectors, which only training needs. None gives no vectors."""
+    """Make a function that looks up words in a spaCy pipeline's word vectors.
+
+    name: a pipeline with vectors, which only training needs. None gives no vectors.
+    """
     if name is None:
         return None
 

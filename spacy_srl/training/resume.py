@@ -34,6 +34,7 @@ def make_step_recorder(offset: int) -> Callable[[Language, dict[str, Any]], None
 
 
 def resumed(schedule: Iterable[float], offset: int) -> Iterator[float]:
+    """Return a schedule without its first `offset` steps, for a run that continues another."""
     return islice(schedule, offset, None)
 
 

@@ -8,7 +8,7 @@ from gradients import check_gradients, randomize
 from parsed import gold_pairs, small_config, trained, weights
 from thinc.api import Adam
 
-from spacy_srl.features.keys import find, key
+from spacy_srl.features.keys import key, key_numbers
 from spacy_srl.layers.corpus_features import collect_features
 from spacy_srl.layers.senses import Senses
 from spacy_srl.methods.pathlstm.by_kind import ByKind
@@ -48,13 +48,13 @@ def items_on_path(batch, predicate, argument):
         yield from (("tag", columns["TAG"][token]), ("word", columns["ORTH"][token]))
 
 
-@pytest.mark.parametrize("forgets, peeps", OPTIONS)
-def test_the_cell_follows_the_papers_equations(pairs, forgets, peeps):
-    model = started(PathCell(2, forgets, peeps), pairs)
+@pytest.mark.parametrize("forgets, reads_memory", OPTIONS)
+def test_the_cell_follows_the_papers_equations(pairs, forgets, reads_memory):
+    model = started(PathCell(2, forget_gate=forgets, memory_to_gates=reads_memory), pairs)
     randomize(model)
     table, b = model.layers[0], model.get_param("b").reshape(-1, 2)
-    W_gates = model.get_param("W_gates") if peeps else np.zeros((2, 4))
-    W_out = model.get_param("W_out") if peeps else np.zeros((2, 2))
+    W_gates = model.get_param("W_gates") if reads_memory else np.zeros((2, 4))
+    W_out = model.get_param("W_out") if reads_memory else np.zeros((2, 2))
 
     def σ(x):
         return 1 / (1 + np.exp(-x))
@@ -63,7 +63,7 @@ def test_the_cell_follows_the_papers_equations(pairs, forgets, peeps):
     for e, predicate, argument in zip(found, pairs.predicate_token, pairs.token):
         m = np.zeros(2)
         for name, value in items_on_path(pairs.batch, predicate, argument):
-            (row,) = find(table.attrs["keys"], key(name, np.array([value])))
+            (row,) = key_numbers(table.attrs["keys"], key(name, np.array([value])))
             x = table.get_param("E")[row].reshape(-1, 2) * (row > 0)
             i = σ(m @ W_gates[:, :2] + x[2] + b[2])
             f = σ(m @ W_gates[:, 2:] + x[3] + b[3]) if forgets else 1
@@ -71,18 +71,21 @@ def test_the_cell_follows_the_papers_equations(pairs, forgets, peeps):
         np.testing.assert_allclose(e, σ(m @ W_out + x[1] + b[1]) * σ(m))
 
 
-@pytest.mark.parametrize("forgets, peeps", OPTIONS)
-def test_network_gradients(pairs, forgets, peeps):
-    check_gradients(started(PathNetwork(3, 5, forgets, peeps, 0.3, sense=True), pairs), pairs)
+@pytest.mark.parametrize("forgets, reads_memory", OPTIONS)
+def test_network_gradients(pairs, forgets, reads_memory):
+    model = PathNetwork(
+        3, 5, forget_gate=forgets, memory_to_gates=reads_memory, dropout=0.3, sense=True
+    )
+    check_gradients(started(model, pairs), pairs)
 
 
 def test_gradients_by_kind(pairs):
     kinds = make_kinds(relations={"conj": "adjective", "aux*": "noun"})
     networks = (
-        PathNetwork(3, 5, True, False, 0.3),
-        PathNetwork(2, 4, False, True, 0, features=False),
+        PathNetwork(3, 5, forget_gate=True, memory_to_gates=False, dropout=0.3),
+        PathNetwork(2, 4, forget_gate=False, memory_to_gates=True, dropout=0, features=False),
     )
-    model = started(ByKind(*networks, kinds), pairs)
+    model = started(ByKind(*networks, kinds=kinds), pairs)
     check_gradients(model, pairs)
     verbs, nouns = model.predict(pairs).hidden
     is_nominal = kinds(pairs.batch, pairs.predicate_token) != "verb"

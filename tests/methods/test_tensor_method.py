@@ -16,7 +16,7 @@ from spacy_srl.decoding.assignment import best_assignment, role_costs
 from spacy_srl.layers.corpus_features import collect_features
 from spacy_srl.methods.tensor.passive_aggressive import AveragedWeights, PassiveAggressive
 from spacy_srl.methods.tensor.power_method import power_method
-from spacy_srl.methods.tensor.scorer import Scorer, build_sparse_tensor
+from spacy_srl.methods.tensor.scorer import ScoreFunction, build_sparse_tensor
 from spacy_srl.methods.tensor.voice import make_voice
 from spacy_srl.stages.labeler import gold_roles
 from spacy_srl.vocabulary.inventory import Inventory
@@ -111,9 +111,9 @@ def test_the_initial_tensor_scores_like_the_sparse_model(ways):
     pairs = gold_pairs(2)
     model, (gold, unique) = started(pairs, ways=ways, rank=60), answers(pairs)
     np.random.seed(0)
-    run = AveragedWeights(model, 1.0, 1.0)
-    list(run.sentences(pairs, gold, unique))
-    sparse = Scorer(model, {"w": run.current["w"] - run.lag["w"] / run.steps, "F": 0}, 1.0)
+    run = AveragedWeights(model, gamma=1.0, C=1.0)
+    list(run.learn_by_sentence(pairs, gold, unique))
+    sparse = ScoreFunction(model, {"w": run.current["w"] - run.lag["w"] / run.steps, "F": 0}, 1.0)
     np.random.seed(0)
     PassiveAggressive(1.0, "power").start(model, [(pairs, gold)], unique)
     assert not model.get_param("w").any()
@@ -127,8 +127,9 @@ def test_a_step_just_closes_the_margin_unless_c_limits_it(C):
     pairs = pairs.select(np.flatnonzero(pairs.predicate == pairs.batch.arguments.predicate[0]))
     model, (gold, unique) = started(pairs, gamma=1.0), answers(pairs)
     costs, rows = role_costs(gold, len(unique)), np.arange(len(pairs))
-    rival, run = best_assignment(costs, pairs.predicate, unique), AveragedWeights(model, 1.0, C)
-    ((loss, _, _),) = run.sentences(pairs, gold, unique)
+    rival = best_assignment(costs, pairs.predicate, unique)
+    run = AveragedWeights(model, gamma=1.0, C=C)
+    ((loss, _, _),) = run.learn_by_sentence(pairs, gold, unique)
     assert loss == costs[rows, rival].sum()
     scores = run.scorer(model.features(pairs))[0]
     margin = (scores[rows, gold] - scores[rows, rival]).sum()
@@ -218,5 +219,5 @@ def test_voice(tokens, options, passive):
     syntax = {"tags": tags, "heads": list(map(int, heads)), "deps": deps, "morphs": morphs}
     doc = Doc(spacy.blank("en").vocab, words, lemmas=words, **syntax)
     batch = read_batch([doc], Inventory(), syntax=True)
-    for voice in make_voice(**options), make_voice(["VBN"], "TAG", **options):
+    for voice in make_voice(**options), make_voice(participles=["VBN"], column="TAG", **options):
         assert voice(batch)[-1] == passive

@@ -17,16 +17,20 @@ from ...stages.kinds import KindFinder, make_kinds
 _NOMINAL = ("noun", "adjective")
 
 
-def ByKind(verbs: Model, nouns: Model, kinds: KindFinder | None = None) -> Model[Pairs, PairScores]:
+def ByKind(
+    verbs: Model, nouns: Model, *, kinds: KindFinder | None = None
+) -> Model[Pairs, PairScores]:
     """Build a pair scorer of two PathNetworks, for verbal and for nominal predicates.
 
     Adjectives go with nouns, and auxiliaries with verbs. Each network's hidden layer and path
     vectors get their own block of columns.
+
+    kinds: tells a predicate's kind. The default fits Universal Dependencies.
     """
     if {verbs.name, nouns.name} != {"path_network"}:
         raise ValueError("`verbs` and `nouns` must both be spacy_srl.PathNetwork.v1.")
     attrs = {"kinds": kinds or make_kinds(), COLLECT: _collect}
-    return Model("by_kind", forward, init=init, attrs=attrs, **children(verbs=verbs, nouns=nouns))
+    return Model("by_kind", _forward, init=_init, attrs=attrs, **children(verbs=verbs, nouns=nouns))
 
 
 def _split(model: Model, pairs: Pairs) -> list[np.ndarray]:
@@ -41,12 +45,12 @@ def _collect(model: Model, corpus: Sequence[Pairs]) -> None:
         collect_features(network, [pairs.select(split[i]) for pairs, split in zip(corpus, splits)])
 
 
-def init(model: Model, X: Pairs, Y: Array) -> None:
+def _init(model: Model, X: Pairs, Y: Array) -> None:
     for network in model.layers:
         network.initialize(X=X, Y=Y)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     W: list[Array] = [network.get_ref("output").get_param("W") for network in model.layers]
     scores, callbacks = zeros(W[0], len(pairs), W[0].shape[1]), []
     hidden = [zeros(X, len(pairs), len(X)) for X in W]

@@ -8,7 +8,7 @@ import numpy as np
 from thinc.api import Model
 
 from ...batch.pairs import Pairs
-from ...features.keys import Bags, find, frequent
+from ...features.keys import Bags, frequent_keys, key_numbers
 from ...kernels.arrays import Array
 from ...kernels.functions import add_rows, gather, sum_rows, zeros
 from ...layers.bag import init_bag
@@ -20,27 +20,26 @@ def Indicators(
     nO: int,
     features: Callable[[Any], Bags],
     *,
-    view: Callable[[Pairs], Any] | None = None,
+    from_pairs: Callable[[Pairs], Any] | None = None,
     min_count: int = 2,
     dropout: float = 0.0,
     scale: float = 0.05,
 ) -> Model[Any, Array]:
-    """X -> (outputs, nO): the sum of a vector for each of `features(X)`.
+    """Build a layer that adds up a vector for each of `features(X)`, as (outputs, nO).
 
-    Only features that the training corpus has `min_count` times get one.
-
-    view: makes an X of the corpus's pairs, if X is something else.
+    from_pairs: makes an X of the corpus's pairs, if X is something else.
+    min_count: a feature that the training corpus has less often gets no vector.
     dropout: how often training leaves a feature out.
     scale: the standard deviation of the first weights.
     """
     return Model(
         "indicators",
-        forward,
-        init=partial(init, scale),
+        _forward,
+        init=partial(_init, scale),
         dims={"nO": nO},
         params={"E": None},
         attrs={
-            COLLECT: partial(_collect, view, min_count),
+            COLLECT: partial(_collect, from_pairs, min_count),
             LEARNED: ("keys",),
             "keys": None,
             "features": features,
@@ -49,19 +48,22 @@ def Indicators(
     )
 
 
-def _collect(view: Callable | None, min_count: int, model: Model, corpus: Sequence[Pairs]) -> None:
-    inputs = (view(pairs) if view else pairs for pairs in corpus if len(pairs))
+def _collect(
+    from_pairs: Callable | None, min_count: int, model: Model, corpus: Sequence[Pairs]
+) -> None:
+    inputs = (from_pairs(pairs) if from_pairs else pairs for pairs in corpus if len(pairs))
     found = [model.attrs["features"](X).keys for X in inputs]
-    model.attrs["keys"] = frequent([np.zeros(0, np.uint64), *found], min_count)
+    model.attrs["keys"] = frequent_keys([np.zeros(0, np.uint64), *found], min_count)
 
 
-def init(scale: float, model: Model, X: Any = None, Y: Any = None) -> None:
+def _init(scale: float, model: Model, X: Any = None, Y: Any = None) -> None:
     init_bag(model, len(model.attrs["keys"]) + 1, scale=scale)
 
 
-def forward(model: Model, X: Any, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, X: Any, is_train: bool) -> tuple[Array, Callable]:
     E, bags = model.get_param("E"), model.attrs["features"](X)
-    ids, rate = find(model.attrs["keys"], bags.keys), model.attrs["feature_dropout"] * is_train
+    ids = key_numbers(model.attrs["keys"], bags.keys)
+    rate = model.attrs["feature_dropout"] * is_train
     if rate:
         ids *= np.random.random(len(ids)) >= rate
     item, ids = bags.item[ids > 0], ids[ids > 0]

@@ -16,15 +16,31 @@ from .predicate_features import detection_features, sense_features
 
 
 def LogisticDetector(*, rate_scale: float = 10.0, dropout: float = 0.1) -> Model[Batch, Array]:
-    """Batch -> (rows, 1) logits. `rate_scale` multiplies the optimizer's learning rate."""
-    model = Indicators(1, detection_features, view=attrgetter("batch"), dropout=dropout, scale=0)
+    """Build the logistic regression that finds predicates in a parse (Roth and Lapata 2016).
+
+    It gives a batch (rows, 1) logits.
+
+    rate_scale: multiplies the optimizer's learning rate.
+    dropout: how often training leaves a feature out.
+    """
+    model = Indicators(
+        1, detection_features, from_pairs=attrgetter("batch"), dropout=dropout, scale=0
+    )
     model.attrs["rate_scale"] = rate_scale
     return model
 
 
 def LogisticSenses(*, rate_scale: float = 10.0, dropout: float = 0.1) -> Model[Senses, Array]:
-    """Senses -> (choices,) scores."""
-    weights = Indicators(1, sense_features, view=_senses, min_count=1, dropout=dropout, scale=0)
+    """Build the logistic regression that chooses a predicate's sense (Roth and Lapata 2016).
+
+    It gives `Senses` (choices,) scores.
+
+    rate_scale: multiplies the optimizer's learning rate.
+    dropout: how often training leaves a feature out.
+    """
+    weights = Indicators(
+        1, sense_features, from_pairs=_senses, min_count=1, dropout=dropout, scale=0
+    )
     return Model(
         "senses",
         _forward,

@@ -15,9 +15,11 @@ from .path_features import path_items, path_steps
 
 
 def PathCell(
-    width: int, forget_gate: bool, memory_to_gates: bool, dropout: float = 0.0
+    width: int, *, forget_gate: bool, memory_to_gates: bool, dropout: float = 0.0
 ) -> Model[Pairs, Array]:
-    """Pairs -> (paths, width): the output e after tag, word, relation, tag, word, and so on.
+    """Build the LSTM of Roth and Lapata (2016), which embeds each path as (paths, width).
+
+    The embedding is the output e after reading tag, word, relation, tag, word, and so on:
 
         i = σ([W_mi m'] + W_xi x + b_i)      m' is the memory before
         f = σ([W_mf m'] + W_xf x + b_f)      or 1, without a forget gate
@@ -35,15 +37,15 @@ def PathCell(
     params = dict.fromkeys(["b", *["W_gates", "W_out"] * memory_to_gates])
     return Model(
         "path_cell",
-        forward,
-        init=init,
+        _forward,
+        init=_init,
         dims={"nO": width},
         params=params,
         **children(inputs=inputs),
     )
 
 
-def init(model: Model, X: Any = None, Y: Any = None) -> None:
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     width, size = model.get_dim("nO"), model.layers[0].initialize().get_dim("nO")
     model.set_param("b", model.ops.alloc1f(size))
     if "W_out" in model.param_names:
@@ -52,10 +54,11 @@ def init(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _step(model: Model, X: Array, before: Array) -> tuple[Array, Callable]:
-    """The next memory. The backward pass gives the gradients of `X` and of `before`."""
-    width, b, peeps = model.get_dim("nO"), model.get_param("b"), "W_gates" in model.param_names
+    """Return the next memory. The backward pass gives the gradients of `X` and of `before`."""
+    width, b = model.get_dim("nO"), model.get_param("b")
+    reads_memory = "W_gates" in model.param_names
     Z = X[:, 2 * width :] + b[2 * width :]
-    gates = sigmoid(Z + project(before, model.get_param("W_gates")) if peeps else Z)
+    gates = sigmoid(Z + project(before, model.get_param("W_gates")) if reads_memory else Z)
     forgets = gates.shape[1] > width
     i, f = gates[:, :width], gates[:, width:] if forgets else 1
     content = X[:, :width]
@@ -70,7 +73,7 @@ def _step(model: Model, X: Array, before: Array) -> tuple[Array, Callable]:
         db = dX.sum(axis=0)
         db[:width] = dm.sum(axis=0)
         model.inc_grad("b", db)
-        if peeps:
+        if reads_memory:
             model.inc_grad("W_gates", multiply(before.T, dZ))
             d_before += multiply(dZ, model.get_param("W_gates").T)
         return dX, d_before
@@ -79,20 +82,19 @@ def _step(model: Model, X: Array, before: Array) -> tuple[Array, Callable]:
 
 
 def _output(model: Model, X: Array, memory: Array) -> tuple[Array, Callable]:
-    """e, from the last item's `W_xo x`. The backward pass gives the gradients of both inputs."""
-    width, b, peeps = model.get_dim("nO"), model.get_param("b"), "W_out" in model.param_names
+    """Return e, from the last item's `W_xo x`. The backward pass gives both inputs' gradients."""
+    width, b = model.get_dim("nO"), model.get_param("b")
+    reads_memory = "W_out" in model.param_names
     Z = X + b[width : 2 * width]
-    o, squashed = (
-        sigmoid(Z + project(memory, model.get_param("W_out")) if peeps else Z),
-        sigmoid(memory),
-    )
+    o = sigmoid(Z + project(memory, model.get_param("W_out")) if reads_memory else Z)
+    squashed = sigmoid(memory)
     e = o * squashed
 
     def backprop(de: Array) -> tuple[Array, Array]:
         dZ, dm, db = de * e * (1 - o), de * e * (1 - squashed), zeros(b, len(b))
         db[width : 2 * width] = dZ.sum(axis=0)
         model.inc_grad("b", db)
-        if peeps:
+        if reads_memory:
             model.inc_grad("W_out", multiply(memory.T, dZ))
             dm += multiply(dZ, model.get_param("W_out").T)
         return dZ, dm
@@ -100,7 +102,7 @@ def _output(model: Model, X: Array, memory: Array) -> tuple[Array, Callable]:
     return e, backprop
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
     paths, steps, width = pairs.paths, path_steps(pairs), model.get_dim("nO")
     items, backprop_items = model.layers[0](pairs, is_train)
     # The last row stays zero: the memory before the first step.

@@ -5,21 +5,24 @@ from spacy.strings import get_string_id
 
 from ...batch.batch import Batch
 from ...batch.pairs import Pairs
-from ...features.keys import Bags, key, named, token_values
+from ...features.keys import Bags, key, keys_by_name, token_values
 
 _BASE = np.uint64(0x100000001B3)
 _INVERSE = np.uint64(pow(int(_BASE), -1, 2**64))
 
 
 def path_items(pairs: Pairs) -> Bags:
-    """Four items a token, in blocks: its tag, its word, its relation downward and upward."""
+    """Return the items that a path can read, in four blocks with a row for each token.
+
+    The blocks are its tag, its word, its relation downward and its relation upward.
+    """
     values = token_values(pairs.batch)
     names = {"tag": "tag", "word": "word", "down": "relation", "up": "relation"}
     return Bags.of([np.concatenate([key(item, values[name]) for item, name in names.items()])])
 
 
 def path_steps(pairs: Pairs) -> np.ndarray:
-    """(3, paths) the `path_items` that each path adds to its parent: relation, tag, word."""
+    """Return the (3, paths) `path_items` that each path adds to its parent: relation, tag, word."""
     paths, size = pairs.paths, len(pairs.batch)
     is_up = (paths.downs == 0) & (paths.parent >= 0)
     relation = np.where(is_up, 3 * size + paths.token[paths.parent], 2 * size + paths.token)
@@ -27,7 +30,7 @@ def path_steps(pairs: Pairs) -> np.ndarray:
 
 
 def _in_the_tree(batch: Batch, tokens: np.ndarray) -> Bags:
-    """Word, lemma, tag and relation, and all but the lemma of children and siblings."""
+    """Return word, lemma, tag and relation, and all but the lemma of children and siblings."""
     values, tree = token_values(batch), batch.tree
     distinct, repeat = np.unique(tokens, return_inverse=True)
     owner, sibling = tree.children(tree.heads[distinct])
@@ -38,16 +41,17 @@ def _in_the_tree(batch: Batch, tokens: np.ndarray) -> Bags:
         for relative, (item, token) in relatives.items()
         for name in ("word", "tag", "relation")
     ]
-    own = named("own", {name: column[distinct] for name, column in values.items()})
+    own = keys_by_name("own", {name: column[distinct] for name, column in values.items()})
     return Bags.of(own, *several)._replace(repeat=repeat)
 
 
 def predicate_features(pairs: Pairs) -> Bags:
+    """Return the features of each pair's predicate, and of its children and siblings."""
     return _in_the_tree(pairs.batch, pairs.predicate_token)
 
 
 def roleset_features(pairs: Pairs) -> Bags:
-    """The predicate's sense."""
+    """Return the roleset of each pair's predicate as a feature."""
     chosen, repeat = np.unique(pairs.predicate, return_inverse=True)
     rolesets = pairs.batch.predicates.roleset[chosen].tolist()
     hashes = np.array(list(map(get_string_id, rolesets)), dtype=np.uint64)
@@ -55,11 +59,12 @@ def roleset_features(pairs: Pairs) -> Bags:
 
 
 def candidate_features(pairs: Pairs) -> Bags:
+    """Return the features of each pair's candidate, and of its children and siblings."""
     return _in_the_tree(pairs.batch, pairs.token)
 
 
 def relation_features(pairs: Pairs) -> Bags:
-    """The whole path; left, self or right; the sequence of tags between the two."""
+    """Return each pair's whole path, its side (left, self or right) and the tags in between."""
     tags, ends = token_values(pairs.batch)["tag"], (pairs.token, pairs.predicate_token)
     # A polynomial hash, of which any range is a difference of two prefixes.
     powers, inverses = (np.full(len(tags), base).cumprod() for base in (_BASE, _INVERSE))
@@ -67,4 +72,4 @@ def relation_features(pairs: Pairs) -> Bags:
     between = (prefixes[np.maximum(last - 1, first)] - prefixes[first]) * inverses[first]
     side = np.sign(pairs.token - pairs.predicate_token)
     values = {"path": pairs.paths.key[pairs.rows], "side": side, "between": between}
-    return Bags.of(named("pair", values))
+    return Bags.of(keys_by_name("pair", values))

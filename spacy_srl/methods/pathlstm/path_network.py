@@ -25,10 +25,10 @@ from .path_features import (
 def PathNetwork(
     path_width: int,
     hidden: int,
+    *,
     forget_gate: bool,
     memory_to_gates: bool,
     dropout: float,
-    *,
     feature_dropout: float = 0.2,
     rate_scale: float = 1.0,
     path: bool = True,
@@ -39,10 +39,12 @@ def PathNetwork(
 
     With h = relu(W_B B + W_e e + b), the scores are linear in h and e.
 
+    path_width, hidden: the sizes of e and of h.
+    forget_gate, memory_to_gates: whether the LSTM has these. See `PathCell`.
     dropout: on h. `[training] dropout` does not apply.
     feature_dropout: how often training leaves out a binary feature or an item of the path.
     rate_scale: multiplies the optimizer's learning rate.
-    path, features: whether there is a path embedding e, and whether binary features B.
+    path, features: false leaves out the path embedding e, or the binary features B.
     sense: the predicate's roleset is among the binary features, so something must predict it.
     """
     if not (path or features):
@@ -54,11 +56,12 @@ def PathNetwork(
         **({"roleset": roleset_features} if sense else {}),
     }
     binary = {name: Indicators(hidden, t, dropout=feature_dropout) for name, t in templates.items()}
-    cell = PathCell(path_width, forget_gate, memory_to_gates, feature_dropout / 2) if path else None
+    gates = {"forget_gate": forget_gate, "memory_to_gates": memory_to_gates}
+    cell = PathCell(path_width, **gates, dropout=feature_dropout / 2) if path else None
     return Model(
         "path_network",
-        forward,
-        init=init,
+        _forward,
+        init=_init,
         **children(
             output=ClassOutput(), mix=Dense(hidden), cell=cell, **(binary if features else {})
         ),
@@ -67,7 +70,7 @@ def PathNetwork(
     )
 
 
-def init(model: Model, X: Pairs, Y: Array) -> None:
+def _init(model: Model, X: Pairs, Y: Array) -> None:
     output, mix, *inputs = model.layers
     for layer in inputs:
         layer.initialize()
@@ -75,7 +78,7 @@ def init(model: Model, X: Pairs, Y: Array) -> None:
     init_dense(output, model.get_dim("hidden") + model.get_dim("path"), Y.shape[1], scale=0.3)
 
 
-def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
+def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
     width, has_path = model.get_dim("hidden"), model.has_ref("cell")
     if has_path:
         embedded, backprop_cell = model.get_ref("cell")(pairs, is_train)

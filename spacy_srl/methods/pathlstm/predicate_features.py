@@ -4,12 +4,12 @@ import numpy as np
 
 from ...batch.batch import Batch
 from ...batch.senses import Senses
-from ...features.keys import Bags, key, named, token_values
+from ...features.keys import Bags, key, keys_by_name, token_values
 from ...kernels.arrays import ragged
 
 
 def _context(batch: Batch, tokens: np.ndarray) -> Bags:
-    """The token, its head and its children."""
+    """Return the features of each token, of its head and of its children."""
     values, tree = token_values(batch), batch.tree
     owner, child = tree.children(tokens)
     own = {name: column[tokens] for name, column in values.items()}
@@ -20,20 +20,21 @@ def _context(batch: Batch, tokens: np.ndarray) -> Bags:
         key("tag and relation", own["tag"], own["relation"]),
         key("lemma and tag", own["lemma"], own["tag"]),
         key("children's relations", frame),
-        *named("own", own),
-        *named("head", {name: values[name][tree.heads[tokens]] for name in ("lemma", "tag")}),
+        *keys_by_name("own", own),
+        *(key(f"head {name}", values[name][tree.heads[tokens]]) for name in ("lemma", "tag")),
     ]
-    children = named("child", {name: values[name][child] for name in ("lemma", "tag", "relation")})
+    children = [key(f"child {name}", values[name][child]) for name in ("lemma", "tag", "relation")]
     children.append(key("child and relation", values["lemma"][child], values["relation"][child]))
     return Bags.of(single, *((owner, keys) for keys in children))
 
 
 def detection_features(batch: Batch) -> Bags:
+    """Return the features that tell whether each token is a predicate."""
     return _context(batch, np.arange(len(batch)))
 
 
 def sense_features(senses: Senses) -> Bags:
-    """Each feature of the predicate joined with the roleset, and the roleset's own."""
+    """Return each choice's features: the roleset's own, and the predicate's joined with it."""
     context = _context(senses.batch, senses.batch.predicates.token)
     order, counts = context.item.argsort(kind="stable"), np.bincount(context.item)
     # A predicate with one sense has nothing to learn.

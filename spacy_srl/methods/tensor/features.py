@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...batch.pairs import Pairs
-from ...features.keys import key, neighbour, token_values
+from ...features.keys import key, neighbour_values, token_values
 from .voice import VoiceFinder
 
 # What is known of a predicate or an argument. Voice is also joined with word and tag, so that
@@ -47,30 +47,31 @@ LEMMA_TEMPLATES = (
 )
 
 
-def template_atoms(lemmas: bool) -> np.ndarray:
-    """(3, templates) the columns of the predicate's, the argument's and the path's atoms."""
+def template_atoms(*, lemmas: bool) -> np.ndarray:
+    """Return the (3, templates) columns of each template's predicate, argument and path atoms."""
     chosen = TEMPLATES + LEMMA_TEMPLATES * lemmas
     return np.array([(ATOMS.index(p), ATOMS.index(a), path) for p, a, path in chosen]).T
 
 
 def token_atoms(pairs: Pairs, voice: VoiceFinder) -> np.ndarray:
-    """(tokens, atoms) keys."""
+    """Return the (tokens, atoms) keys of each token's `ATOMS`."""
     batch = pairs.batch
     values = token_values(batch) | {"1": np.zeros(len(batch), dtype=bool), "voice": voice(batch)}
     for name in ("word", "lemma", "tag"):
-        values |= {f"{name}{step:+}": neighbour(batch, values[name], step) for step in (-1, 1)}
+        for step in -1, 1:
+            values[f"{name}{step:+}"] = neighbour_values(batch, values[name], step)
     return np.stack([key(atom, *(values[name] for name in atom.split())) for atom in ATOMS], axis=1)
 
 
 def path_atoms(pairs: Pairs) -> np.ndarray:
-    """(pairs, 2) keys: the constant and the path."""
+    """Return the (pairs, 2) keys of the path's atoms: the constant, and the path itself."""
     path = key("path", pairs.paths.key[pairs.rows])
     return np.stack([np.broadcast_to(key("any path"), path.shape), path], axis=1)
 
 
-def templates(
+def template_keys(
     pairs: Pairs, atoms: np.ndarray, paths: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
-    """(pairs, templates) keys, from those of the atoms and from `template_atoms`."""
+    """Return the (pairs, templates) keys, from those of the atoms and from `template_atoms`."""
     predicate = atoms[pairs.predicate_token[:, None], columns[0]]
     return key("template", predicate, atoms[pairs.token[:, None], columns[1]], paths[:, columns[2]])

@@ -25,11 +25,13 @@ class Learner(Protocol):
 
     def start(
         self, model: SparseTensor, corpus: Sequence[tuple[Pairs, np.ndarray]], unique: np.ndarray
-    ) -> None: ...
+    ) -> None:
+        """Choose the first weights, given the whole training corpus."""
 
     def learn(
         self, model: SparseTensor, pairs: Pairs, gold: np.ndarray, unique: np.ndarray
-    ) -> float: ...
+    ) -> float:
+        """Change the weights on one batch, and return its loss."""
 
 
 class MarginLabeler(Labeler):
@@ -38,7 +40,7 @@ class MarginLabeler(Labeler):
     scorer: SparseTensor
 
     def __init__(
-        self, scorer: Model, learner: Learner, repeat_rate: float, sharpness: float
+        self, scorer: Model, learner: Learner, *, repeat_rate: float, sharpness: float
     ) -> None:
         if not isinstance(scorer, SparseTensor):
             raise ValueError("MarginLabeler needs spacy_srl.SparseTensor.v1 as its scorer.")
@@ -47,7 +49,8 @@ class MarginLabeler(Labeler):
         self.attrs[COLLECT] = _collect
 
     def prepare(self, pairs: Pairs, gold: Batch) -> LabeledPairs:
-        return self.predict(pairs)  # the scorer was initialized on the whole corpus
+        """Return the next stage's sample. The scorer was initialized on the whole corpus."""
+        return self.predict(pairs)
 
     def _score(self, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
         output, backprop = super()._score(pairs, is_train)
@@ -61,10 +64,9 @@ class MarginLabeler(Labeler):
         return on_subtrees(pairs.batch, found)
 
     def learn(self, pairs: Pairs, gold: Batch) -> tuple[Pairs, Losses]:
-        roles, unique = (
-            gold_roles(gold, pairs.match(gold.arguments)),
-            self.unique_roles(gold.inventory),
-        )
+        """Let the learner change the weights, and return its loss."""
+        roles = gold_roles(gold, pairs.match(gold.arguments))
+        unique = self.unique_roles(gold.inventory)
         return pairs, {"margin": self.learner.learn(self.scorer, pairs, roles, unique)}
 
 
@@ -82,7 +84,8 @@ def build_margin_labeler(
     """Build the labeler of Lei et al. (2015), which decodes by assignment and learns by margin.
 
     scorer: a SparseTensor.
+    learner: changes its weights, such as spacy_srl.PassiveAggressive.v1.
     repeat_rate: a role is given at most once a frame, unless training repeats it more often.
     sharpness: an argument's score is the softmax of the margins times this.
     """
-    return MarginLabeler(scorer, learner, repeat_rate, sharpness)
+    return MarginLabeler(scorer, learner, repeat_rate=repeat_rate, sharpness=sharpness)

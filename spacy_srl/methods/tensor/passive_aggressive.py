@@ -8,7 +8,7 @@ from ...batch.pairs import Pairs
 from ...decoding.assignment import best_assignment, role_costs
 from ...kernels.arrays import changes, runs
 from .power_method import power_method
-from .scorer import Features, Gradient, Scorer, SparseTensor
+from .scorer import Features, Gradient, ScoreFunction, SparseTensor
 
 
 class AveragedWeights:
@@ -18,24 +18,26 @@ class AveragedWeights:
     number of steps before it.
     """
 
-    def __init__(self, model: SparseTensor, gamma: float, C: float) -> None:
+    def __init__(self, model: SparseTensor, *, gamma: float, C: float) -> None:
         self.model, self.C, self.steps = model, C, 0
         self.average = model.params()
         self.current = {name: X.copy() for name, X in self.average.items()}
         self.lag = {name: np.zeros_like(X) for name, X in self.average.items()}
-        self.scorer = Scorer(model, self.current, gamma)
+        self.scorer = ScoreFunction(model, self.current, gamma)
 
-    def sentences(
+    def learn_by_sentence(
         self, pairs: Pairs, gold: np.ndarray, unique: np.ndarray
     ) -> Iterator[tuple[float, Features, np.ndarray]]:
-        """Take a step on each sentence, in random order. Yields the loss, and the features and
-        roles of the arcs whose weights have changed."""
+        """Take a step on each sentence, in random order.
+
+        Yields each step's loss, and the features and roles of the arcs whose weights have changed.
+        """
         features, costs = self.model.features(pairs), role_costs(gold, len(unique))
         starts, lengths = runs(changes(pairs.batch.sentence[pairs.token]))
         for i in np.random.permutation(len(starts)).tolist():
             rows = np.arange(starts[i], starts[i] + lengths[i])
             X, right = features[rows], gold[rows]
-            scores, derive = self.scorer(X)
+            scores, gradient_of = self.scorer(X)
             scores += costs[rows]
             best = best_assignment(scores, pairs.predicate[rows], unique)
             wrong = (best != right).nonzero()[0]
@@ -44,7 +46,7 @@ class AveragedWeights:
                 role = np.concatenate([right[wrong], best[wrong]])
                 arcs = role.nonzero()[0]
                 pair, sign = wrong[arcs % len(wrong)], np.where(arcs < len(wrong), 1, -1)
-                self._step(derive(pair, role[arcs], sign.astype("f")), loss)
+                self._step(gradient_of(pair, role[arcs], sign.astype("f")), loss)
                 yield loss, X[pair], role[arcs]
             self.steps += 1
 
@@ -61,13 +63,16 @@ class AveragedWeights:
             self.current[name][rows] += rate * values
             self.lag[name][rows] += rate * self.steps * values
 
-    def publish(self) -> None:
+    def store_average(self) -> None:
+        """Write the average of the weights so far into the model."""
         for name, average in self.average.items():
             np.multiply(self.lag[name], -1 / max(self.steps, 1), out=average)
             average += self.current[name]
 
 
 class PassiveAggressive:
+    """The learner that takes the shortest step which closes each sentence's margin."""
+
     def __init__(self, C: float, initialization: str) -> None:
         if C <= 0 or initialization not in ("power", "random"):
             raise ValueError(
@@ -86,14 +91,14 @@ class PassiveAggressive:
         """Replace the random tensor by the best low-rank fit to one epoch of the sparse model."""
         if self.initialization == "random" or model.gamma == 1:
             return
-        weights = AveragedWeights(model, 1.0, self.C)
+        weights = AveragedWeights(model, gamma=1.0, C=self.C)
         entries = [
             _entries(model, Features.concatenate(features), np.concatenate(roles))
             for pairs, gold in corpus
-            if (steps := list(weights.sentences(pairs, gold, unique)))
+            if (steps := list(weights.learn_by_sentence(pairs, gold, unique)))
             for _, features, roles in [zip(*steps)]
         ]
-        weights.publish()
+        weights.store_average()
         slot, *modes = np.unique(np.concatenate(entries), axis=0).T
         w, F = weights.average["w"], weights.average["F"]
         values = w[slot]
@@ -106,17 +111,17 @@ class PassiveAggressive:
     def learn(
         self, model: SparseTensor, pairs: Pairs, gold: np.ndarray, unique: np.ndarray
     ) -> float:
+        """Take a step on each sentence, leave the average in the model, and return the loss."""
         if self.weights is None or self.weights.average["w"] is not model.get_param("w"):
-            self.weights = AveragedWeights(
-                model, model.gamma, self.C
-            )  # the weights are new, or newly loaded
-        loss = sum(loss for loss, _, _ in self.weights.sentences(pairs, gold, unique))
-        self.weights.publish()
+            # The model's weights are new, or newly loaded.
+            self.weights = AveragedWeights(model, gamma=model.gamma, C=self.C)
+        loss = sum(loss for loss, _, _ in self.weights.learn_by_sentence(pairs, gold, unique))
+        self.weights.store_average()
         return loss
 
 
 def _entries(model: SparseTensor, X: Features, role: np.ndarray) -> np.ndarray:
-    """(entries, 1 + ways) for the arcs' sparse weights: the place in w, each mode's row of F."""
+    """Return the arcs' sparse weights as (entries, 1 + ways): place in w, each mode's row of F."""
     predicate, argument, has_path = model.columns
     first_role, path = model.blocks()["role"].start, X.path[:, has_path]
     words = [X.predicate[:, predicate], X.argument[:, argument]]
@@ -131,9 +136,11 @@ def _entries(model: SparseTensor, X: Features, role: np.ndarray) -> np.ndarray:
     return entries[entries[:, 1:].all(axis=1)].astype(np.int32)
 
 
-def make_passive_aggressive(C: float = 1.0, initialization: str = "power") -> PassiveAggressive:
-    """
+def make_passive_aggressive(*, C: float = 1.0, initialization: str = "power") -> PassiveAggressive:
+    """Make the learner of Lei et al. (2015): online passive-aggressive steps, averaged uniformly.
+
     C: the longest step, as a multiple of the gradient.
-    initialization: "power" or "random".
+    initialization: "power" starts the tensor from a low-rank fit to the sparse model, and "random"
+        from unit vectors.
     """
     return PassiveAggressive(C, initialization)

@@ -16,10 +16,11 @@ def power_method(
     tolerance: float = 1e-4,
     max_rounds: int = 100,
 ) -> list[np.ndarray]:
-    """Factors of the tensor that has `values` at `indices`, which are one array for each mode.
+    """Return the factors of a low-rank tensor that is close to a sparse one.
 
-    Returns a (rank, highest index + 1) matrix for each mode. The rows of all but the last are
-    unit vectors. Neither the tensor nor what remains of it is ever made dense.
+    The tensor has `values` at `indices`, which are one array for each mode. The result has
+    a (rank, highest index + 1) matrix for each mode. The rows of all but the last are unit
+    vectors. Neither the tensor nor what remains of it is ever made dense.
     """
     factors = [np.zeros((rank, int(index.max()) + 1)) for index in indices]
     for found in range(rank):

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from thinc.api import Model, NumpyOps
 
 from ...batch.pairs import Pairs
-from ...features.keys import find, frequent, key, slots
+from ...features.keys import frequent_keys, key, key_numbers, slots
 from ...kernels.arrays import Array, Table
 from ...kernels.functions import add_rows, to_host
 from ...kernels.products import multiply, project
@@ -17,19 +17,19 @@ from ...layers.classes import ADD_CLASS
 from ...layers.corpus_features import COLLECT
 from ...layers.naming import LEARNED, resize
 from ...layers.pair_sum import PairScores
-from .features import path_atoms, template_atoms, templates, token_atoms
+from .features import path_atoms, template_atoms, template_keys, token_atoms
 from .voice import VoiceFinder, make_voice
 
 # Parameter name -> (rows, their gradients). Rows may repeat.
 Gradient = dict[str, tuple[np.ndarray, np.ndarray]]
 # (pairs, roles, weights) of some scores -> the gradient of their weighted sum.
-Derive = Callable[[np.ndarray, np.ndarray, np.ndarray], Gradient]
+GradientOf = Callable[[np.ndarray, np.ndarray, np.ndarray], Gradient]
 _MODES = ("predicate", "argument", "path", "path and role")
 
 
 @dataclass
 class Features(Table):
-    """Each pair's places in the parameters."""
+    """Where each pair's features are in the parameters."""
 
     templates: np.ndarray  # (pairs, templates) in w: alone, followed by one weight for each role
     predicate: np.ndarray  # (pairs, atoms) rows of F
@@ -40,7 +40,9 @@ class Features(Table):
 
 
 class SparseTensor(Model):
-    """score(p, a, r) = gamma * w . f(p, a, r) + (1 - gamma) * sum_i P_i Q_i R_i S_i
+    """A pair scorer that adds sparse templates and a low-rank tensor (Lei et al. 2015).
+
+        score(p, a, r) = gamma * w . f(p, a, r) + (1 - gamma) * sum_i P_i Q_i R_i S_i
 
     P, Q, R and S are sums of rows of F, for the atoms of predicate, argument, path and role.
     A 3-way tensor has one such sum for path and role together. No role scores 0.
@@ -51,6 +53,7 @@ class SparseTensor(Model):
 
     def __init__(
         self,
+        *,
         gamma: float,
         rank: int,
         ways: int,
@@ -61,7 +64,7 @@ class SparseTensor(Model):
     ) -> None:
         if not 0 <= gamma <= 1 or ways not in (3, 4):
             raise ValueError(f"gamma is {gamma} and ways is {ways}. Give 0 to 1, and 3 or 4.")
-        self.columns = template_atoms(lemmas)
+        self.columns = template_atoms(lemmas=lemmas)
         super().__init__(
             "sparse_tensor",
             _forward,
@@ -86,26 +89,28 @@ class SparseTensor(Model):
         self.gamma, self.has_vectors, self.voice = gamma, vectors, voice
 
     def blocks(self) -> dict[str, slice]:
-        """The rows of F for each mode's atoms, the roles, and the vectors of either word."""
+        """Return the rows of F for each mode's atoms, the roles, and either word's vector."""
         sizes = {mode: len(self.attrs[mode]) for mode in _MODES} | {"role": self.get_dim("nO")}
         sizes |= dict.fromkeys(["predicate vector", "argument vector"], self.attrs["vector_width"])
         ends = 1 + np.cumsum(list(sizes.values()))
         return {name: slice(end - sizes[name], end) for name, end in zip(sizes, ends.tolist())}
 
     def params(self) -> dict[str, Any]:
+        """Return the parameters by name."""
         return {name: self.get_param(name) for name in self.param_names}
 
     def features(self, pairs: Pairs) -> Features:
+        """Look up the pairs' features."""
         atoms, paths, blocks = token_atoms(pairs, self.voice), path_atoms(pairs), self.blocks()
 
         def rows(mode: str, keys: np.ndarray) -> np.ndarray:
-            found = find(self.attrs[mode], keys)
+            found = key_numbers(self.attrs[mode], keys)
             return found + (blocks[mode].start - 1) * (found > 0)
 
         roles = np.arange(self.get_dim("nO") if self.get_dim("ways") == 3 else 0)
         distinct, path = np.unique(paths[:, 1], return_inverse=True)
         return Features(
-            slots(templates(pairs, atoms, paths, self.columns), self.get_dim("rows")),
+            slots(template_keys(pairs, atoms, paths, self.columns), self.get_dim("rows")),
             rows("predicate", atoms[pairs.batch.predicates.token])[pairs.predicate],
             rows("argument", atoms)[pairs.token],
             rows("path", paths),
@@ -129,32 +134,32 @@ class SparseTensor(Model):
         return found[word[np.stack([pairs.predicate_token, pairs.token], axis=1)]]
 
 
-class Scorer:
-    """The layer's arithmetic, on any parameters: a learner has its own."""
+class ScoreFunction:
+    """Computes a SparseTensor's scores and gradients on any parameters, such as a learner's own."""
 
     def __init__(self, model: SparseTensor, params: Mapping[str, np.ndarray], gamma: float) -> None:
         self.gamma, self.F, self.blocks = gamma, params["F"], model.blocks()
         self.windows = sliding_window_view(params["w"], model.get_dim("nO"))
         self.is_3_way = model.get_dim("ways") == 3
 
-    def __call__(self, X: Features) -> tuple[np.ndarray, Derive]:
-        """The (pairs, roles) scores, and a function for gradients."""
+    def __call__(self, X: Features) -> tuple[np.ndarray, GradientOf]:
+        """Return the (pairs, roles) scores, and a function for their gradients."""
         sparse = self.windows[X.templates.T].sum(axis=0)
         scores = self.gamma * (sparse + sparse[:, :1])
         if self.gamma < 1:
-            tensor, derive_tensor = self._tensor(X)
+            tensor, tensor_gradient = self._tensor(X)
             scores += (1 - self.gamma) * tensor
         scores[:, 0] = 0
 
-        def derive(pair: np.ndarray, role: np.ndarray, weight: np.ndarray) -> Gradient:
+        def gradient_of(pair: np.ndarray, role: np.ndarray, weight: np.ndarray) -> Gradient:
             alone = X.templates[pair]
             cells = np.concatenate([alone, alone + role[:, None]], axis=1)
             gradient = {"w": (cells.ravel(), (self.gamma * weight).repeat(cells.shape[1]))}
             if self.gamma < 1:
-                gradient["F"] = derive_tensor(pair, role, (1 - self.gamma) * weight[:, None])
+                gradient["F"] = tensor_gradient(pair, role, (1 - self.gamma) * weight[:, None])
             return gradient
 
-        return scores, derive
+        return scores, gradient_of
 
     def _tensor(self, X: Features) -> tuple[np.ndarray, Callable]:
         F, first_role = self.F, self.blocks["role"].start
@@ -172,7 +177,7 @@ class Scorer:
             S = S + S[0]
             scores = project(PQ * R, S.T)
 
-        def derive(pair: np.ndarray, role: np.ndarray, weight: np.ndarray) -> tuple:
+        def gradient_of(pair: np.ndarray, role: np.ndarray, weight: np.ndarray) -> tuple:
             d_rest, role_row = weight * PQ[pair], first_role + role
             if self.is_3_way:
                 rest = weight * (R[pair] + S[role] + joint[pair, role])
@@ -192,7 +197,7 @@ class Scorer:
             rows = np.concatenate(all_rows)
             return rows[rows > 0], np.concatenate(values)[rows > 0]
 
-        return scores, derive
+        return scores, gradient_of
 
 
 def _collect(model: SparseTensor, corpus: Sequence[Pairs]) -> None:
@@ -207,11 +212,11 @@ def _collect(model: SparseTensor, corpus: Sequence[Pairs]) -> None:
             roles = batch.arguments.role[pairs.match(batch.arguments)]
             numbers = batch.inventory.labels["role"].numbers(roles)
             found["path and role"].append(key("role", path_atoms(pairs)[:, 1], numbers))
-    model.attrs.update({mode: frequent(keys, 1) for mode, keys in found.items()})
+    model.attrs.update({mode: frequent_keys(keys, 1) for mode, keys in found.items()})
 
 
 def _init(model: SparseTensor, X: Pairs, Y: np.ndarray) -> None:
-    """No sparse weights, and a random unit vector for each mode and rank."""
+    """Start with no sparse weights, and a random unit vector for each mode and rank."""
     if model.has_vectors:
         model.attrs["vector_width"] = X.batch.docs[0].vocab.vectors_length
         if not model.attrs["vector_width"]:
@@ -242,11 +247,11 @@ def _add_role(model: SparseTensor) -> None:
 
 
 def _forward(model: SparseTensor, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
-    scores, derive = Scorer(model, model.params(), model.gamma)(model.features(pairs))
+    scores, gradient_of = ScoreFunction(model, model.params(), model.gamma)(model.features(pairs))
 
     def backprop(dY: np.ndarray) -> None:
         pair, role = dY[:, 1:].nonzero()
-        for name, (rows, values) in derive(pair, role + 1, dY[pair, role + 1]).items():
+        for name, (rows, values) in gradient_of(pair, role + 1, dY[pair, role + 1]).items():
             model.inc_grad(name, add_rows(np.zeros_like(model.get_param(name)), rows, values))
 
     return PairScores(scores), backprop
@@ -265,8 +270,19 @@ def build_sparse_tensor(
     """Build the pair scorer of Lei et al. (2015): sparse templates plus a low-rank tensor.
 
     gamma: the weight of the sparse part. At 1 there is no tensor.
+    rank: the number of the tensor's components.
+    ways: 4 for a mode each for path and role, or 3 for one mode of both.
     rows: the size of the table that the sparse weights are hashed into.
     vectors: predicate and argument also have the pipeline's word vectors as atoms.
     lemmas: add sparse templates over lemmas to the paper's, which are over word forms.
+    voice: tells which predicates are passive. The default fits Universal Dependencies.
     """
-    return SparseTensor(gamma, rank, ways, rows, vectors, lemmas, voice or make_voice())
+    return SparseTensor(
+        gamma=gamma,
+        rank=rank,
+        ways=ways,
+        rows=rows,
+        vectors=vectors,
+        lemmas=lemmas,
+        voice=voice or make_voice(),
+    )

@@ -1,4 +1,4 @@
-"""Whether a predicate is passive, which no corpus column says."""
+"""Tells from a parse whether a predicate is passive, which no corpus column says."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ def _fits(name: str, patterns: tuple[str, ...]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
-def matches(batch: Batch, column: str, patterns: Sequence[str]) -> np.ndarray:
-    """(rows,) whether each token's value fits one of the shell patterns."""
+def _matches(batch: Batch, column: str, patterns: Sequence[str]) -> np.ndarray:
+    """Return whether each token's value in the column fits one of the shell patterns."""
     if not patterns or column not in batch.columns:
         return np.zeros(len(batch), dtype=bool)
     keys, rows = np.unique(batch.columns[column], return_inverse=True)
@@ -30,6 +30,8 @@ def matches(batch: Batch, column: str, patterns: Sequence[str]) -> np.ndarray:
 
 @dataclass
 class VoiceMap:
+    """Tells which tokens of a batch are passive. See `make_voice` for the fields."""
+
     participles: Sequence[str]
     column: str
     passive_relations: Sequence[str]
@@ -40,24 +42,26 @@ class VoiceMap:
         heads = batch.tree.heads
 
         def has_child(relations: Sequence[str]) -> np.ndarray:
-            return np.bincount(heads, matches(batch, "DEP", relations), len(batch)) > 0
+            return np.bincount(heads, _matches(batch, "DEP", relations), len(batch)) > 0
 
         is_active = has_child(self.auxiliary_relations)
-        is_active |= matches(batch, "LEMMA", self.active_heads)[heads] & ~batch.tree.is_root
-        is_participle = matches(batch, self.column, self.participles)
+        is_active |= _matches(batch, "LEMMA", self.active_heads)[heads] & ~batch.tree.is_root
+        is_participle = _matches(batch, self.column, self.participles)
         return is_participle & (has_child(self.passive_relations) | ~is_active)
 
 
 def make_voice(
+    *,
     participles: Sequence[str] = ("*Tense=Past*VerbForm=Part*",),
     column: str = "MORPH",
     passive_relations: Sequence[str] = ("*:pass",),
     auxiliary_relations: Sequence[str] = ("aux*",),
     active_heads: Sequence[str] = (),
 ) -> VoiceFinder:
-    """Passive is a participle with a passive dependent or with no auxiliary.
+    """Make the function that tells which predicates are passive, for the tensor's features.
 
-    All lists hold shell patterns. The defaults fit Universal Dependencies.
+    A passive is a participle that has a passive dependent, or that has no auxiliary. All lists hold
+    shell patterns. The defaults fit Universal Dependencies.
 
     column: "MORPH", "TAG" or "POS", whichever `participles` speaks of.
     active_heads: where auxiliaries head their verbs, the lemmas of those that make it active.
