@@ -1,13 +1,15 @@
-"""The options of the commands that read annotated corpora."""
+"""The options of the commands that read annotated corpora, and how scoring reads them."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
-    from ..evaluation.answers import Pair
+    from ..evaluation.comparison import Comparison
 
 Gold = Annotated[Path, typer.Argument(help="The gold corpus, in any format that convert reads.")]
 Treebank = Annotated[
@@ -20,20 +22,39 @@ Unit = Annotated[
     typer.Option(help="heads (CoNLL-2009) or spans (CoNLL-2005). Default: heads, if gold has any."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Official = Annotated[
+    bool, typer.Option("--official", help="Count exactly as srl-eval.pl or eval09.pl does.")
+]
 
 
-def read_pairs(
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would search a corpus's many objects again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)  # srsly undoes `gc.disable()`
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def read_comparisons(
     gold: Path,
     systems: Sequence[Path],
+    *,
     unit: str | None,
     treebank: Path | None,
-    syntax: str = "gold",
-) -> tuple[str, list[list["Pair"]]]:
-    """The unit that is scored, and each system's answers beside the gold ones."""
-    from ..evaluation.answers import natural_unit, pair_up
+    syntax: str | None = None,
+) -> list["Comparison"]:
+    """Compare each system with the gold file, which has tags and relations only with `syntax`."""
+    from ..evaluation.comparison import compare_corpora, natural_unit
+    from ..evaluation.reading import read_for_scoring
     from ..formats import read_sentences
 
-    right = list(read_sentences(gold, syntax=syntax, treebank=treebank))
+    if syntax is None:
+        right = read_for_scoring(gold, treebank=treebank)
+    else:
+        right = list(read_sentences(gold, syntax=syntax, treebank=treebank))
     unit = unit or natural_unit(right)
-    outputs = (list(read_sentences(path, treebank=treebank)) for path in systems)
-    return unit, [pair_up(right, output, unit) for output in outputs]
+    outputs = (read_for_scoring(path, treebank=treebank) for path in systems)
+    return [compare_corpora(right, output, unit) for output in outputs]

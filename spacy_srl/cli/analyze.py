@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
@@ -49,20 +50,22 @@ def analyze(
         raise ValueError('--plots needs the plot extra: pip install "spacy_srl[plot]"')
     pictures = plots.glob("*.png") if plots else ()
     protect_inputs(inputs=[gold, *systems, train, treebank], outputs=pictures)
-    unit, outputs = shared.read_pairs(gold, systems, unit, treebank, syntax)
+    comparisons = shared.read_comparisons(
+        gold, systems, unit=unit, treebank=treebank, syntax=syntax
+    )
     analyses: dict[str, Any] = {
         "sentence_length": analysis.by_sentence_length,
         "class_and_role": analysis.by_class_and_role,
     }
     if train:
-        if unit != "heads":
+        if comparisons[0].unit != "heads":
             raise ValueError("--train counts paths to heads, so it does not go with spans.")
         seen = analysis.count_paths(read_sentences(train, syntax=syntax))
-        analyses["path_frequency"] = lambda pairs: analysis.by_path_frequency(pairs, seen)
+        analyses["path_frequency"] = partial(analysis.by_path_frequency, seen=seen)
     results = {
         name: {
-            str(system): _figures(analyses[name](pairs), columns)
-            for system, pairs in zip(systems, outputs)
+            str(system): _figures(analyses[name](comparison), columns)
+            for system, comparison in zip(systems, comparisons)
         }
         for name, (_, columns) in _TABLES.items()
         if name in analyses

@@ -1,14 +1,14 @@
 """Where a system is right and wrong: the tables of Roth and Lapata (ACL 2016)."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import cast
 
 from ..formats.annotation import Sentence, head_roles
-from .answers import Pair, arguments
-from .counts import Counts, RoleCounts
-from .official import argument_counts
+from .comparison import Comparison
+from .counts import ArgumentCounts, Counts
 
 # Each bin runs from one of these values up to the next.
 LENGTHS = (1, 11, 16, 21, 26, 31)
@@ -19,7 +19,7 @@ TreePath = tuple[tuple[str, bool], ...]
 
 
 def tree_path(sentence: Sentence, predicate: int, argument: int) -> TreePath:
-    """The unlexicalized path. Several roots count as children of one node above them."""
+    """Return the relations between two tokens. Several roots are children of one node."""
     up, down = _ancestry(sentence, predicate), _ancestry(sentence, argument)
     while up and down and up[-1] == down[-1]:
         up.pop()
@@ -29,7 +29,7 @@ def tree_path(sentence: Sentence, predicate: int, argument: int) -> TreePath:
 
 
 def count_paths(sentences: Iterable[Sentence]) -> Counter[TreePath]:
-    """How often each path leads from a predicate to an argument."""
+    """Count how often each path leads from a predicate to an argument."""
     return Counter(
         tree_path(sentence, proposition.predicate, head)
         for sentence in sentences
@@ -38,41 +38,45 @@ def count_paths(sentences: Iterable[Sentence]) -> Counter[TreePath]:
     )
 
 
-def by_path_frequency(pairs: Iterable[Pair], seen: Counter[TreePath]) -> dict[str, Counts]:
-    """Gold head arguments by their path's count in training. Only recall has a meaning."""
+def by_path_frequency(comparison: Comparison, seen: Counter[TreePath]) -> dict[str, Counts]:
+    """Count gold head arguments by their path's count in training. Only recall has a meaning."""
     bins = [Counts() for _ in FREQUENCIES]
-    for sentence, gold, system in pairs:
-        found = arguments(system)
-        for argument in arguments(gold):
-            frequency = seen[tree_path(sentence, *argument[:2])]
-            bins[bisect_right(FREQUENCIES, frequency) - 1].add({argument}, {argument} & found)
+    for argument in comparison.gold.arguments:
+        sentence, predicate = comparison.locate(argument[0])
+        _, head = comparison.locate(cast(int, argument[1]))
+        is_found = int(argument in comparison.system.arguments)
+        frequency = seen[tree_path(sentence, predicate, head)]
+        bins[bisect_right(FREQUENCIES, frequency) - 1] += Counts(is_found, is_found, 1)
     return _named(FREQUENCIES, bins)
 
 
-def by_sentence_length(pairs: Iterable[Pair]) -> dict[str, Counts]:
+def by_sentence_length(comparison: Comparison) -> dict[str, Counts]:
+    """Count arguments by the number of tokens in their sentence."""
     bins = [Counts() for _ in LENGTHS]
-    for pair in pairs:
-        bins[bisect_right(LENGTHS, len(pair.sentence.words)) - 1] += argument_counts(pair)
+    for (sentence, _), counts in zip(comparison.sentences, comparison.sentence_counts()):
+        bins[bisect_right(LENGTHS, len(sentence.words)) - 1] += counts
     return _named(LENGTHS, bins)
 
 
-def by_class_and_role(pairs: Iterable[Pair]) -> dict[str, Counts]:
-    """Rows named "CLASS all" and "CLASS ROLE", the most frequent in the gold data first."""
-    classes: defaultdict[str, RoleCounts] = defaultdict(RoleCounts)
-    for sentence, gold, system in pairs:
-        for i in gold.keys() | system.keys():
-            right, found = (side[i].arguments if i in side else set() for side in (gold, system))
-            classes[_word_class(sentence, i)].add(right, found)
+def by_class_and_role(comparison: Comparison) -> dict[str, Counts]:
+    """Count arguments in rows "CLASS all" and "CLASS ROLE", the most frequent gold ones first."""
+    sides = comparison.gold, comparison.system
+    classes = {at: _word_class(*comparison.locate(at)) for side in sides for at in side.rolesets}
+    groups: dict[str, tuple[set, set]] = {name: (set(), set()) for name in classes.values()}
+    for n, side in enumerate(sides):
+        for argument in side.arguments:
+            groups[classes[argument[0]]][n].add(argument)
     rows = {}
-    for name, counts in sorted(classes.items(), key=lambda item: (-item[1].total.gold, item[0])):
-        rows[f"{name} all"] = counts.total
-        for role in sorted(counts.by_role, key=lambda role: (-counts.by_role[role].gold, role)):
-            rows[f"{name} {role}"] = counts.by_role[role]
+    for name in sorted(groups, key=lambda name: (-len(groups[name][0]), name)):
+        roles = ArgumentCounts(*groups[name]).by_role()
+        rows[f"{name} all"] = sum(roles.values(), Counts())
+        for role in sorted(roles, key=lambda role: -roles[role].gold):
+            rows[f"{name} {role}"] = roles[role]
     return rows
 
 
 def _word_class(sentence: Sentence, i: int) -> str:
-    """The universal tag or, in a file without those, the first letter of the tag."""
+    """Return the universal tag or, in a file without those, the first letter of the tag."""
     if sentence.pos and sentence.pos[i]:
         return sentence.pos[i]
     return (sentence.tags[i][:1] if sentence.tags else "") or "untagged"

@@ -15,7 +15,7 @@ MOST_ROWS, MOST_ROLES, MOST_POINTS = 20, 8, 2_000
 
 
 def line_plot(table: Table, figure_name: str, x_label: str) -> Figure:
-    """A line for each system, over the bins that have gold arguments."""
+    """Draw a line for each system, over the bins that have gold arguments."""
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for system, rows in table.items():
@@ -28,7 +28,7 @@ def line_plot(table: Table, figure_name: str, x_label: str) -> Figure:
 
 
 def bar_plot(table: Table) -> Figure:
-    """Each system's precision and recall, on the rows that have the most gold arguments."""
+    """Draw each system's precision and recall, on the rows that have the most gold arguments."""
     first = next(iter(table.values()))
     frequent = sorted(first, key=lambda name: -first[name]["gold"])[:MOST_ROWS]
     names = [name for name in first if name in frequent and first[name]["gold"]]
@@ -45,7 +45,7 @@ def bar_plot(table: Table) -> Figure:
 
 
 def tsne_plot(embeddings: numpy.ndarray, roles: Sequence[str]) -> Figure:
-    """A seeded sample of the most frequent roles' path embeddings, in two dimensions."""
+    """Draw a seeded sample of the most frequent roles' path embeddings, in two dimensions."""
     shown = [role for role, _ in Counter(roles).most_common(MOST_ROLES)]
     labels = numpy.array(roles)
     chosen = numpy.flatnonzero(numpy.isin(labels, shown))

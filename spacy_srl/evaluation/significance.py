@@ -12,7 +12,7 @@ _CELLS_AT_ONCE = 1_000_000
 def randomization_test(
     first: Sequence[Counts], second: Sequence[Counts], *, trials: int = 10_000, seed: int = 0
 ) -> float:
-    """The two-sided p-value, from two systems' counts on each sentence.
+    """Return the two-sided p-value, from two systems' counts on each sentence.
 
     A trial swaps each sentence's outputs with probability 1/2. If r trials give a difference at
     least as large as the real one, p = (r + 1) / (trials + 1).

@@ -11,7 +11,7 @@ FIGURES = ("correct", "predicted", "gold", "precision", "recall", "f1")
 def figure_table(
     title: str, rows: Mapping[str, Mapping[str, Any]], columns: Sequence[str] = FIGURES
 ) -> str:
-    """A line for each named row. Counts are written whole, and percentages to two places."""
+    """Return a line for each named row, with counts whole and percentages to two places."""
     cells = [[name, *(_cell(row[column]) for column in columns)] for name, row in rows.items()]
     aligns: Any = ["l", *"r" * len(columns)]
     text = table(cells, header=[title, *columns], divider=True, aligns=aligns, max_col=200)

@@ -145,6 +145,5 @@ def _renumbered(verb: int, args: list[Arg], words: Sequence[str]) -> list[Arg]:
     free = (role for role in _NUMBERED[2:] if role not in kept)
     for role in sorted(kept & {"ARG1", *new.values()}):
         new[role] = next(free, _NUMBERED[-1])
-    return [
-        arg._replace(role=arg.role[:-4] + new.get(arg.role[-4:], arg.role[-4:])) for arg in args
-    ]
+    new = {prefix + old: prefix + role for old, role in new.items() for prefix in ("", "C-", "R-")}
+    return [arg._replace(role=new.get(arg.role, arg.role)) for arg in args]

@@ -1,74 +1,86 @@
 """The scores in `spacy train` and `spacy evaluate`: `spacy_srl.Scorer.v1`."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..evaluation.counts import Counts, RoleCounts
-from ..formats.annotation import doc_tree, has_heads, has_spans, head_roles
-from ..frames.coverage import is_partial
-from ..frames.records import PARTICLE_ROLES, get_propositions
+from ..evaluation.answers import Answers, is_known_sense, judged
+from ..evaluation.counts import ArgumentCounts, Counts, count
+from ..formats.annotation import doc_tree, has_heads, has_spans
+from ..frames.coverage import covered_kinds
+from ..frames.records import get_propositions
 
 
-class _Answers:
-    """A Doc's frames by character offset, so that two tokenizations can be compared."""
-
-    def __init__(self, doc: Doc, only: Container[int] | None = None) -> None:
-        starts, lengths = doc.to_array([IDX, LENGTH]).T.tolist()
-        tree = doc_tree(doc)
-        found = [p for p in get_propositions(doc) if only is None or starts[p.predicate] in only]
-        self.has_spans, self.has_heads = has_spans(found), has_heads(found, tree)
-        self.senses = {starts[p.predicate]: p.roleset for p in found}
-        self.spans = {
-            (starts[p.predicate], starts[start], starts[end - 1] + lengths[end - 1], role)
-            for p in found
-            for role, start, end, _, _ in p.args
-            if start is not None and end is not None and role not in PARTICLE_ROLES
-        }
-        self.heads = {
-            (starts[p.predicate], starts[i], role) for p in found for i, role in head_roles(p, tree)
-        }
+def make_scorer() -> Callable[..., dict[str, Any]]:
+    """Return the scorer of predicates, senses, spans and heads that all the components use."""
+    return score
 
 
 def score(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-    """Fractions from 0 to 1, or None for what the gold data cannot tell.
+    """Score predicted frames against the references', matching them by character offset.
 
-    Senses are scored on the predicates that were found. `srl_per_role` counts spans if the gold
-    data has them, and heads otherwise.
+    Each score is a fraction from 0 to 1, or None if the gold data cannot tell. A reference without
+    SRL annotation does not count, and neither does a predicate of a kind that it does not cover.
+    Spans and heads are scored only if every gold argument has them: the rest would be a biased
+    sample. Senses are scored on the predicates that were found. `srl_per_role` counts spans if
+    they are scored, and heads otherwise.
     """
-    predicates, senses, unlabeled = Counts(), Counts(), Counts()
-    spans, heads = RoleCounts(), RoleCounts()
-    has_senses = False
+    gold = {unit: Answers(unit) for unit in ("pieces", "heads")}
+    system = {unit: Answers(unit) for unit in gold}
+    expected, given = gold["heads"].rolesets, system["heads"].rolesets
+    all_have_spans = all_have_heads = True
+    offset = 0
     for example in examples:
-        gold = _Answers(example.reference)
-        found = _Answers(example.predicted, gold.senses if is_partial(example.reference) else None)
-        predicates.add(gold.senses.keys(), found.senses.keys())
-        known = {(at, roleset) for at, roleset in gold.senses.items() if roleset}
-        has_senses |= bool(known)
-        senses.add({sense for sense in known if sense[0] in found.senses}, found.senses.items())
-        if gold.has_spans:
-            spans.add(gold.spans, found.spans)
-        if gold.has_heads:
-            heads.add(gold.heads, found.heads)
-            unlabeled.add({a[:2] for a in gold.heads}, {a[:2] for a in found.heads})
-    scores: dict[str, Any] = {}
-    for name, counts in ("predicate", predicates), ("span", spans.total), ("head", heads.total):
-        scores |= {f"srl_{name}_{k}": v if counts.gold else None for k, v in _prf(counts).items()}
-    by_role = (spans if spans.total.gold else heads).by_role
-    return scores | {
-        "srl_sense_acc": senses.recall if has_senses else None,
-        "srl_unlabeled_f": unlabeled.f1 if unlabeled.gold else None,
-        "srl_per_role": {role: _prf(by_role[role]) for role in sorted(by_role)} or None,
+        reference, predicted = example.reference, example.predicted
+        right, tree = get_propositions(reference), doc_tree(reference)
+        all_have_spans &= has_spans(right)
+        all_have_heads &= has_heads(right, tree)
+        starts, ends = _characters(reference, offset)
+        for answers in gold.values():
+            answers.add(right, tree, starts, ends)
+        own_starts, own_ends = _characters(predicted, offset)
+        found = judged(get_propositions(predicted), own_starts, expected, covered_kinds(reference))
+        for answers in system.values():
+            answers.add(found, doc_tree(predicted), own_starts, own_ends)
+        offset = max([offset, *ends[-1:], *own_ends[-1:]])
+
+    spans, heads = (
+        ArgumentCounts(gold[unit].arguments, system[unit].arguments)
+        if is_scored
+        else ArgumentCounts(set(), set())
+        for unit, is_scored in (("pieces", all_have_spans), ("heads", all_have_heads))
+    )
+    predicates = count(expected.keys(), given.keys())
+    totals = {"predicate": predicates, "span": spans.labelled, "head": heads.labelled}
+    scores: dict[str, Any] = {
+        f"srl_{name}_{letter}": value if counts.gold else None
+        for name, counts in totals.items()
+        for letter, value in _prf(counts).items()
     }
+    by_role = next((counts.by_role() for counts in (spans, heads) if counts.labelled.gold), {})
+    return scores | {
+        "srl_sense_acc": _sense_accuracy(gold["heads"], system["heads"]),
+        "srl_unlabeled_f": heads.unlabelled().f1 if heads.labelled.gold else None,
+        "srl_per_role": {role: _prf(counts) for role, counts in by_role.items()} or None,
+    }
+
+
+def _characters(doc: Doc, offset: int) -> tuple[list[int], list[int]]:
+    starts, lengths = doc.to_array([IDX, LENGTH]).astype("int64").T
+    return (offset + starts).tolist(), (offset + starts + lengths).tolist()
+
+
+def _sense_accuracy(gold: Answers, system: Answers) -> float | None:
+    if not gold.has_senses or (system.rolesets and not system.has_senses):
+        return None
+    known = {
+        (at, s) for at, s in gold.rolesets.items() if at in system.rolesets and is_known_sense(s)
+    }
+    return count(known, system.rolesets.items()).recall
 
 
 def _prf(counts: Counts) -> dict[str, float]:
     return {"p": counts.precision, "r": counts.recall, "f": counts.f1}
-
-
-def make_scorer() -> Callable[..., dict[str, Any]]:
-    """Make the function that scores predicates, senses and arguments in training."""
-    return score

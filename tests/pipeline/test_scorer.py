@@ -7,7 +7,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from spacy_srl.frames.coverage import set_covered_kinds
-from spacy_srl.frames.records import Arg, Proposition, set_propositions
+from spacy_srl.frames.records import KINDS, Arg, Proposition, get_propositions, set_propositions
 
 score = pickle.loads(pickle.dumps(registry.scorers.get("spacy_srl.Scorer.v1")()))
 WORDS = ["New", "York", "wants", "to", "grow"]
@@ -54,6 +54,33 @@ def test_what_gold_cannot_tell_is_none():
     scores = score([Example(system(), labelled([(2, "", [("A0", None, None, 1)])]))])
     assert (scores["srl_span_f"], scores["srl_sense_acc"], scores["srl_head_r"]) == (None, None, 1)
     assert set(score([Example(labelled([]), labelled([]))]).values()) == {None}
+
+
+def test_a_reference_without_annotation_does_not_count():
+    annotated = Example(system(), gold(**TREE))
+    assert score([Example(system(), labelled([])), annotated]) == score([annotated])
+    empty = labelled([])
+    set_covered_kinds(empty, KINDS)
+    assert score([Example(system(), empty), annotated])["srl_predicate_p"] == 1 / 4
+
+
+@pytest.mark.parametrize("kind, precision", [("verb", 1 / 2), ("noun", 1), ("", 1)])
+def test_only_a_covered_kind_can_be_wrong(kind, precision):
+    predicted, reference = system(), gold()
+    set_propositions(predicted, [p._replace(kind=kind) for p in get_propositions(predicted)])
+    set_covered_kinds(reference, ["verb"])
+    assert score([Example(predicted, reference)])["srl_predicate_p"] == precision
+
+
+def test_heads_are_not_scored_on_the_few_references_that_have_them():
+    frames = [(2, "want.01", [("A0", 1, 2, 1)])]
+    scores = score([Example(labelled(frames), labelled(frames)), Example(system(), gold())])
+    assert (scores["srl_head_f"], scores["srl_unlabeled_f"]) == (None, None)
+    assert scores["srl_span_r"] == pytest.approx(2 / 3)
+
+
+def test_a_system_without_senses_has_no_sense_score():
+    assert score([Example(labelled([(2, "", [])]), gold())])["srl_sense_acc"] is None
 
 
 def test_other_tokens_match_by_character():
