@@ -59,8 +59,8 @@ def _stored_sentences(path: Path) -> list[Sentence]:
     words = list(map(strings.__getitem__, table[ORTH].tolist()))
     _require(not any(map(str.isspace, words)))
     # One call unpacks them all as an array: each call costs as much as a Doc's data does.
-    header = b"\xdd" + len(stored).to_bytes(4, "big")
-    user_data: Any = srsly.msgpack_loads(b"".join([header, *stored.user_data]), use_list=False)
+    parts: list[Any] = [b"\xdd", len(stored).to_bytes(4, "big"), *stored.user_data]
+    user_data: Any = srsly.msgpack_loads(b"".join(parts), use_list=False)
 
     firsts = numpy.array([0, *accumulate(map(len, stored.tokens))])
     is_start = table[SENT_START] == 1

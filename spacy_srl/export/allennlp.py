@@ -46,15 +46,21 @@ def allennlp_objects(doc: Doc) -> Iterator[Output]:
 
 def describe_tags(words: Sequence[str], tags: Sequence[str]) -> str:
     """Return the words with each tagged span in brackets: "[ARG0: Mary] [V: left] ."."""
+    spans: list[tuple[int, int, str]] = []
+    for i, tag in enumerate(tags[: len(words)]):
+        if tag.startswith("I-") and spans and spans[-1][1] == i - 1:
+            spans[-1] = spans[-1][0], i, spans[-1][2]
+        elif tag != "O":
+            spans.append((i, i, tag[2:] if tag.startswith("B-") else ""))
+    return _in_brackets(words, spans)
+
+
+def _in_brackets(words: Sequence[str], spans: list[tuple[int, int, str]]) -> str:
+    """Join the words, with brackets around each (first, last, label)."""
     shown = list(words)
-    for i, (tag, following) in enumerate(zip(tags, [*tags[1:], "O"])):
-        if tag != "O":
-            if tag[0] == "B":
-                shown[i] = f"[{tag[2:]}: {shown[i]}"
-            elif not i or tags[i - 1] == "O":
-                shown[i] = "[" + shown[i]
-            if following[0] != "I":
-                shown[i] += "]"
+    for first, last, label in spans:
+        shown[first] = f"[{label}: {shown[first]}" if label else f"[{shown[first]}"
+        shown[last] += "]"
     return " ".join(shown)
 
 
@@ -84,12 +90,13 @@ def _output(
     position = dict(zip(kept, (n for n, word in enumerate(words) if word.strip())))
     verbs = []
     for frame in frames:
-        tags = ["O"] * len(words)
+        tags, spans = ["O"] * len(words), []
         args = [arg for arg in frame.args if _ontonotes_label(arg.role)]
-        for arg in disjoint_spans(frame._replace(args=args)):
+        for arg in disjoint_spans(Proposition(frame.predicate, "", args, frame.sentence)):
             if inside := [position[i] for i in range(*extent(arg)) if i in position]:
                 first, last, label = inside[0], inside[-1], _ontonotes_label(arg.role) or "V"
                 tags[first : last + 1] = [f"B-{label}"] + [f"I-{label}"] * (last - first)
-        description = describe_tags(words, tags)
+                spans.append((first, last, label))
+        description = _in_brackets(words, spans)
         verbs.append({"verb": tokens[frame.predicate], "description": description, "tags": tags})
     return {"verbs": verbs, "words": words}

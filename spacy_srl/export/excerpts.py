@@ -61,7 +61,8 @@ def _passage(proposition: Proposition) -> tuple[int, int]:
     if end - start > MAX_PASSAGE:
         start, end = proposition.predicate, proposition.predicate + 1
     for first, last in map(extent, proposition.args):
-        start, end = min(start, first), max(end, last)
+        if first < start or last > end:
+            start, end = min(start, first), max(end, last)
     return start, end
 
 
@@ -81,8 +82,7 @@ def disjoint_spans(proposition: Proposition) -> list[Arg]:
         if start < last and end > at:
             start, end = (start, at) if start < at else (last, end)
         if start < end:
-            marked.append(
-                arg._replace(role="C-V" if arg.role == "V" else arg.role, start=start, end=end)
-            )
+            role = "C-V" if arg.role == "V" else arg.role
+            marked.append(Arg(role, start, end, arg.head, arg.score))
             done = end
     return sorted(marked, key=extent)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy
 from spacy.attrs import IDX, LENGTH, ORTH, SENT_START, SPACY
@@ -41,7 +42,8 @@ class DocText:
 
     def of(self, arg: Arg) -> str:
         """Return the text of an argument's span, or of its head if it has no span."""
-        return self.text(*extent(arg))
+        start, end = extent(arg)
+        return self.whole[self.starts[start] : self.ends[end - 1]]
 
     def characters(self, start: int, end: int) -> tuple[int, int]:
         """Return the offsets of tokens `start:end` in the whole document."""
@@ -62,6 +64,6 @@ class DocText:
 def set_sentence_starts(doc: Doc, starts: Sequence[int]) -> None:
     """Say that sentences start at these tokens of an unparsed Doc, and at no others."""
     # Setting `token.is_sent_start` searches the whole Doc for a parse each time.
-    flags = numpy.full((len(doc), 1), -1)
+    flags: Any = numpy.full((len(doc), 1), -1)
     flags[list(starts)] = 1
     doc.from_array([SENT_START], flags.astype(numpy.uint64))

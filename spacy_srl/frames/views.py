@@ -139,7 +139,7 @@ def role_text(
 
 def is_negated(arguments: Iterable[_Piece]) -> bool:
     """Tell whether one of a frame's arguments negates it."""
-    return any(argument.role == "ARGM-NEG" for argument in arguments)
+    return "ARGM-NEG" in [argument.role for argument in arguments]
 
 
 def split_particles(doc: Doc, proposition: Proposition) -> tuple[list[int], list[Arg]]:
