@@ -1,6 +1,7 @@
 """Sentences as flat arrays: what every stage reads and fills in.
 
-A row is a token that is not whitespace. Gold annotation is a second Batch with the same rows.
+A row is a word, which is usually a token that is not whitespace: see `words.py`.
+Gold annotation is a second Batch with the same rows.
 """
 
 from collections.abc import Sequence
@@ -68,9 +69,8 @@ class Batch:
 
     columns: (rows,) arrays. Upper-case names are spaCy attributes, with strings as hashes and 0
         for unknown. The others:
-        document, index: the Doc's number in `docs` and the token's index in it
-        unsplit: the Doc has no sentence boundaries
-        paragraph: a blank line comes before the token
+        document: the Doc's number in `docs`. `words.py` lists the rest that reading a Doc gives.
+        given: 1 if the Doc says that the word starts a sentence, -1 if it says not, and else 0.
         covered: in a gold batch, a bit for each of KINDS. It is set if a word of that kind
             without a frame is known to be no predicate.
     lengths: (sentences,)
@@ -110,10 +110,21 @@ class Batch:
         return self.inventory.labels["DEP"].numbers(self.columns["DEP"])
 
     @cached_property
-    def words(self) -> tuple[np.ndarray, np.ndarray]:
-        """(features, distinct words) as `Inventory.word_features`, and each token's word."""
+    def _word_features(self) -> tuple[np.ndarray, np.ndarray]:
         keys, word = np.unique(self.columns["ORTH"], return_inverse=True)
         return self.inventory.word_features(keys, self.strings), word
+
+    @property
+    def words(self) -> tuple[np.ndarray, np.ndarray]:
+        """(features, distinct words) vocabulary number, hashes and class, and each row's word."""
+        features, word = self._word_features
+        return features[:-1], word
+
+    @cached_property
+    def marks(self) -> np.ndarray:
+        """(rows,) each word's `mark_bits`."""
+        features, word = self._word_features
+        return features[-1][word]
 
     def _changed(self: BatchT, *stale: str, **fields: object) -> BatchT:
         """Copy the batch with other fields, keeping what is cached except for `stale`."""

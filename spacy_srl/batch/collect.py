@@ -8,7 +8,7 @@ import numpy as np
 
 from ..vocabulary.inventory import COLUMNS, Inventory
 from ..vocabulary.lexicon import Lexicon
-from ..vocabulary.words import spelling
+from ..vocabulary.spelling import spelling
 from .batch import Arguments, Batch
 
 

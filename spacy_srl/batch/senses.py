@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernels.arrays import distinct, objects, offsets, ragged
+from ..kernels.arrays import distinct, lookup, objects, offsets, ragged
 from .batch import EncodedBatch
 
 _PARTICLE_REACH = 12
@@ -39,6 +39,17 @@ class Senses:
             hashes[:-1],
             hashes[-1],
         )
+
+    def lacks_particle(self) -> np.ndarray:
+        """Return, for each choice, whether it is a phrasal roleset whose particle is missing."""
+        batch, wanted = self.batch, self.particles[self.entry]
+        features, word = batch.words
+        lacks = wanted != 0
+        if lacks.any():
+            present = features[1, word] * len(batch.lengths) + batch.sentence
+            sentence = batch.sentence[batch.predicates.token[self.predicate[lacks]]]
+            lacks[lacks] = lookup(present, wanted[lacks] * len(batch.lengths) + sentence) < 0
+        return lacks
 
     def particle_places(self) -> np.ndarray:
         """(choices,) 0 if the roleset has no particle. Else it is absent (1), near (2), a child

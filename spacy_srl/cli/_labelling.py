@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..files import open_output, protect_inputs
 from ..frames.records import KINDS
+from ..pretrained.catalogue import DEFAULT_SIZE, FALLBACK_LANGUAGE, find_entry
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -60,11 +61,21 @@ Kinds = Annotated[
 Threshold = Annotated[
     float | None, typer.Option(min=0, max=1, help="Drop frames and arguments below this score.")
 ]
+SplitSentences = Annotated[
+    bool | None, typer.Option(help="With --no-split-sentences, each document is one sentence.")
+]
+Size = Annotated[
+    str | None, typer.Option(help="The bundled model: small (default), or large, a transformer.")
+]
+Encoder = Annotated[
+    str | None,
+    typer.Option(metavar="FOLDER", help="The large model's encoder, in place of the download."),
+]
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 
 
 def choose_pipeline(
-    model: str | None, *, gpu_id: int, kinds: str | None = None, threshold: float | None = None
+    model: str | None, *, gpu_id: int, kinds: str | None = None, **options: Any
 ) -> "PipelineOptions":
     """Check the options that concern the pipeline, before any input is read."""
     from ..corpora.options import PipelineOptions
@@ -77,7 +88,8 @@ def choose_pipeline(
             raise ValueError(f"--kinds takes 'all' or some of {','.join(KINDS)}, not {kinds!r}.")
         chosen = tuple(sorted(named))
     model_folder(model)
-    return PipelineOptions(model=model, gpu_id=gpu_id, kinds=chosen, threshold=threshold)
+    find_entry(FALLBACK_LANGUAGE, options.get("size") or DEFAULT_SIZE)
+    return PipelineOptions(model=model, gpu_id=gpu_id, kinds=chosen, **options)
 
 
 def choose_files(

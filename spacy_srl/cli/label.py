@@ -61,6 +61,9 @@ def label(
     id_field: shared.IdField = None,
     encoding: shared.Encoding = "utf-8",
     model: shared.ModelName = None,
+    size: shared.Size = None,
+    encoder: shared.Encoder = None,
+    split_sentences: shared.SplitSentences = None,
     kinds: shared.Kinds = None,
     threshold: shared.Threshold = None,
     descriptions: Annotated[
@@ -107,7 +110,15 @@ def label(
     if format is Format.allennlp:
         kinds = "all" if kinds in (None, "all") else ",".join([str(kinds), *allennlp.NOMINAL_KINDS])
         sentence_field = "sentence" if text_field == "text" else None
-    pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, kinds=kinds, threshold=threshold)
+    pipeline = shared.choose_pipeline(
+        model,
+        gpu_id=gpu_id,
+        kinds=kinds,
+        threshold=threshold,
+        split_sentences=split_sentences,
+        size=size,
+        encoder=encoder,
+    )
     reading = ReadOptions(
         lines=lines,
         text_field=text_field,

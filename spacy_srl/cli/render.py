@@ -31,6 +31,9 @@ def render(
     id_field: shared.IdField = None,
     encoding: shared.Encoding = "utf-8",
     model: shared.ModelName = None,
+    size: shared.Size = None,
+    encoder: shared.Encoder = None,
+    split_sentences: shared.SplitSentences = None,
     kinds: shared.Kinds = None,
     threshold: shared.Threshold = None,
     gpu_id: shared.GpuId = -1,
@@ -45,7 +48,15 @@ def render(
     from ..export.writers import Writer
     from ..formats.jsonl import holds_frames, read_jsonl_input
 
-    pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, kinds=kinds, threshold=threshold)
+    pipeline = shared.choose_pipeline(
+        model,
+        gpu_id=gpu_id,
+        kinds=kinds,
+        threshold=threshold,
+        split_sentences=split_sentences,
+        size=size,
+        encoder=encoder,
+    )
     job = LabelJob(pipeline, Writer(style.value))
     reading = ReadOptions(lines=lines, text_field=text_field, id_field=id_field, encoding=encoding)
     files = shared.choose_files(inputs, output=output, texts=text, format=input_format)

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ from ..export.writers import SUFFIXES, Writer
 from ..formats.tokenizing import tokenize
 from ..frames.coverage import corpus_kinds, set_covered_kinds
 from ..frames.rolesets import indexed_release
+from ..pipeline.component import ForeignTextWarning
 from ..pipeline.loading import srl_components
 from .options import PipelineOptions
 from .texts import Text
@@ -43,8 +45,13 @@ class Job(ABC):
         with _loaded.lock:
             nlp = _loaded.pipeline(self.options)
             docs = [_make_doc(nlp, text) for text in texts]
-            content = self.label(nlp, docs)
-        return ShardResult(content, Counter(words=sum(len(text.text.split()) for text in texts)))
+            before = _passed_over(nlp)
+            with warnings.catch_warnings():  # the run reports how many there were
+                warnings.simplefilter("ignore", ForeignTextWarning)
+                content = self.label(nlp, docs)
+            foreign = _passed_over(nlp) - before
+        words = sum(len(text.text.split()) for text in texts)
+        return ShardResult(content, Counter(words=words, foreign=foreign))
 
     @abstractmethod
     def label(self, nlp: Language, docs: list[Doc]) -> bytes:
@@ -105,6 +112,10 @@ def label_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
     for doc in nlp.pipe(docs):
         set_covered_kinds(doc, corpus_kinds(doc) if kinds is None else kinds)
         yield doc
+
+
+def _passed_over(nlp: Language) -> int:
+    return sum(getattr(component, "passed_over", 0) for component in srl_components(nlp))
 
 
 def _make_doc(nlp: Language, text: Text) -> Doc:

@@ -27,6 +27,9 @@ class PipelineOptions:
     digest: str | None = None
     kinds: tuple[str, ...] | None = None
     threshold: float | None = None
+    split_sentences: bool | None = None
+    size: str | None = None
+    encoder: str | None = None
 
     def pinned(self) -> "PipelineOptions":
         """Return these options with the digest that the model has now, if they had none."""

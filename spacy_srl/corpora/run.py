@@ -106,6 +106,8 @@ class CorpusRun:
                 yield number, result.content
                 self.counts.update(result.counts)
                 bar.update(result.counts["words"])
+        if foreign := self.counts["foreign"]:
+            print(f"Passed over {foreign:,} document(s) in another language.", file=sys.stderr)
 
     def _report(self, problem: Exception) -> None:
         self.counts["bad records" if isinstance(problem, BadRecord) else "unread files"] += 1

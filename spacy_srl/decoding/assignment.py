@@ -1,14 +1,13 @@
-"""The exact counterpart of `best_roles`: a maximum-weight assignment for each predicate."""
+"""Roles for each predicate's candidates: a maximum-weight assignment, as in Lei et al. (2015)."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 # The costs of Lei et al. (2015).
 FALSE_ARC, MISSED_ARC, WRONG_ROLE = 1.0, 2.0, 0.5
 
 
 def best_assignment(scores: np.ndarray, predicate: np.ndarray, unique: np.ndarray) -> np.ndarray:
-    """(candidates,) the roles with the highest sum of scores.
+    """Return the (candidates,) roles with the highest sum of scores.
 
     scores: (candidates, roles). Role 0 is no role, and must not be unique.
     predicate: (candidates,) ascending.
@@ -25,6 +24,8 @@ def best_assignment(scores: np.ndarray, predicate: np.ndarray, unique: np.ndarra
 
 def _assign(scores: np.ndarray, unique: np.ndarray) -> np.ndarray:
     """Each candidate has its best unlimited role, and competes with what it gains over that."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
+
     limited, free = unique.nonzero()[0], np.where(unique, -np.inf, scores)
     roles = free.argmax(axis=1)
     gains = np.maximum(scores[:, limited] - free.max(axis=1, keepdims=True), 0)

@@ -51,7 +51,8 @@ def best_forest(scores: np.ndarray) -> np.ndarray:
         table[node], table[:, node] = entering.max(axis=0), leaving.max(axis=1)
         table[members[1:]] = table[:, members[1:]] = table[node, node] = -np.inf
         table[members[1:], size] = 0
-        heads = table.argmax(axis=1)
+        heads[np.isin(heads, members)] = node
+        heads[members] = table[members].argmax(axis=1)
     for members, inner, entry, exit_ in reversed(contractions):
         outer = heads[members[0]]
         dependents = (heads == members[0]).nonzero()[0]

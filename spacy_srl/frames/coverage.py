@@ -12,9 +12,10 @@ from collections.abc import Iterable
 
 from spacy.tokens import Doc, Span
 
-from .records import KINDS, has_records
+from .records import KINDS, has_records, mark_tokens, marked_tokens
 
 _COVERED = "srl_covered"
+_UNKNOWN = "srl_unknown"
 # Version 0.1.0 stored only this flag, which says that no kind is covered.
 _PARTIAL = "srl_partial"
 
@@ -73,3 +74,13 @@ def set_corpus_kinds(doc: Doc, kinds: Iterable[str]) -> None:
     set_covered_kinds(doc, kinds)
     if not doc.user_data[_COVERED] and not has_records(doc):
         doc.user_data[_COVERED] = None
+
+
+def mark_unknown(doc: Doc, indices: Iterable[int]) -> None:
+    """Name tokens of which the annotation does not tell whether they are predicates."""
+    mark_tokens(doc, _UNKNOWN, indices)
+
+
+def unknown_tokens(doc: Doc) -> list[int]:
+    """Return the tokens named by `mark_unknown`."""
+    return marked_tokens(doc, _UNKNOWN)

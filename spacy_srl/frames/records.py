@@ -139,6 +139,11 @@ def mark_predicates(doc: Doc, indices: Iterable[int]) -> None:
     """Name the tokens that a component with `predicates="given"` labels, in place of any before."""
     if isinstance(doc, Span):
         raise TypeError("mark_predicates takes a Doc, not a Span. Pass span.doc and its indices.")
+    mark_tokens(doc, MARK, indices)
+
+
+def mark_tokens(doc: Doc, name: str, indices: Iterable[int]) -> None:
+    """Store a set of possible predicates under this name, in place of any before."""
     marks = {}
     for i in indices:
         if not 0 <= i < len(doc):
@@ -146,13 +151,18 @@ def mark_predicates(doc: Doc, indices: Iterable[int]) -> None:
         token = doc[i]
         if token.is_space:
             raise ValueError(f"Token {i} is whitespace and cannot be a predicate.")
-        marks["._.", MARK, token.idx, None] = token.text
-    _replace(doc, MARK, marks)
+        marks["._.", name, token.idx, None] = token.text
+    _replace(doc, name, marks)
 
 
 def marked_predicates(doc: Doc) -> list[int]:
     """The tokens named by `mark_predicates`, in order."""
-    stored = _stored(doc, MARK)
+    return marked_tokens(doc, MARK)
+
+
+def marked_tokens(doc: Doc, name: str) -> list[int]:
+    """Return the tokens that `mark_tokens` has stored under this name, in order."""
+    stored = _stored(doc, name)
     starts = _offsets(doc)[0] if stored else []
     located = (_locate(doc, starts, at, word) for at, word in stored)
     return sorted({i for i in located if i is not None})

@@ -7,7 +7,7 @@ from thinc.api import Model
 
 from ..kernels.arrays import Array
 from .dense import Dense
-from .naming import resize
+from .naming import renew, resize
 
 ADD_CLASS = "add_class"
 
@@ -24,11 +24,7 @@ def add_class(model: Model) -> None:
     for layer in model.walk():
         if ADD_CLASS in layer.attrs:
             layer.attrs[ADD_CLASS](layer)
-            # An optimizer keeps its moments by the layer's id, and they no longer fit.
-            params = {name: layer.get_param(name) for name in layer.param_names}
-            layer.id = Dense().id
-            for name, value in params.items():
-                layer.set_param(name, value)
+            renew(layer)
 
 
 def add_output(layer: Model) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from thinc.api import Model
+from thinc.backends import ParamServer
 
 # The attribute that lists a layer's other attributes which come from training, not the config.
 LEARNED = "learned"
@@ -33,3 +34,12 @@ def named_layers(model: Model, path: str = "") -> Iterator[tuple[str, Model]]:
 def resize(model: Model, dim: str, size: int) -> None:
     """Set a size, also of a layer that has weights, which thinc's `set_dim` refuses."""
     model._dims[dim] = size
+
+
+def renew(model: Model) -> None:
+    """Part a layer from its gradients and from any optimizer's moments, which go by its id."""
+    params = {name: model.get_param(name) for name in model.param_names if model.has_param(name)}
+    model.id = Model("", model._func).id
+    model._params = ParamServer()
+    for name, value in params.items():
+        model.set_param(name, value)

@@ -9,7 +9,7 @@ from thinc.api import Model
 from ..batch.batch import Batch
 from ..kernels.arrays import Array, offsets, ragged
 from ..kernels.functions import gather, sum_rows, to_device_of
-from ..vocabulary.words import plain
+from ..vocabulary.spelling import plain
 from .dense import Dense, init_dense
 from .naming import children
 from .regularize import dropout, normalize

@@ -15,13 +15,13 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples
 from spacy.util import minibatch
-from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..batch.batch import Batch
 from ..batch.collect import collect
-from ..batch.documents import read_batch, read_gold
-from ..frames.records import PARTICLE_ROLES, get_propositions, set_records
+from ..batch.documents import read_batch
+from ..batch.gold import read_gold
+from ..frames.records import PARTICLE_ROLES, get_propositions
 from ..layers.classes import add_class
 from ..layers.corpus_features import needs_corpus
 from ..layers.embed import set_word_vectors
@@ -46,16 +46,16 @@ class StagePipe(TrainablePipe):
 
     def __init__(
         self,
-        vocab: Vocab,
+        nlp: Language,
         model: Model | Mapping[str, Any],
         name: str,
         *,
         scorer: Callable | None,
         size: str = DEFAULT_SIZE,
     ) -> None:
-        self.vocab, self.name, self.scorer = vocab, name, scorer
+        self.nlp, self.vocab, self.name, self.scorer = nlp, nlp.vocab, name, scorer
         self.cfg: dict[str, Any] = {}
-        self.trained = TrainedModel(model, lang=vocab.lang, size=size)
+        self.trained = TrainedModel(model, lang=nlp.vocab.lang, size=size)
         self.model = self.trained.stages
         self._has_gradient = False
 
@@ -97,11 +97,12 @@ class StagePipe(TrainablePipe):
                 f"is {min(other)!r}. Use spacy.blank({lang!r}), or train a model for your "
                 "language (docs/own-data.md)."
             )
-        return read_batch(docs, self.inventory, syntax=self.model.reads_syntax)
+        return read_batch(docs, self.inventory, syntax=self.model.reads_syntax, nlp=self.nlp)
 
-    def set_annotations(self, docs: Iterable[Doc], frames: Any) -> None:
-        for doc, records in zip(docs, frames):
-            set_records(doc, records)
+    def read_gold(self, examples: Sequence[Example], inventory: Inventory) -> Batch:
+        """Return the examples' annotation on the words that a model with this inventory reads."""
+        docs, nlp = [eg.predicted for eg in examples], None if self.model.reads_syntax else self.nlp
+        return read_gold(examples, inventory, read_batch(docs, inventory, syntax=False, nlp=nlp))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         if multiprocessing.parent_process() is not None:
@@ -134,7 +135,7 @@ class StagePipe(TrainablePipe):
         if not examples or not len(batch := self.read([eg.predicted for eg in examples])):
             return losses
         set_dropout_rate(self.model, drop)
-        if parts := self.learn(batch, read_gold(examples, self.inventory)):
+        if parts := self.learn(batch, read_gold(examples, self.inventory, batch)):
             losses[self.name] += float(sum(parts.values()))
             self.trained.origin, self._has_gradient = Origin.USER, True
         if sgd not in (None, False):
@@ -192,7 +193,7 @@ class StagePipe(TrainablePipe):
                 "corpus with spacy_srl.Corpus.v1; `spacy srl convert` writes its files."
             )
         self.start(
-            (read_gold(group, Inventory()) for group in minibatch(examples, 500)),
+            (self.read_gold(group, Inventory()) for group in minibatch(examples, 500)),
             sample,
             rolesets=rolesets,
             descriptions=descriptions,
@@ -244,7 +245,8 @@ class StagePipe(TrainablePipe):
             if corpus:
                 learning.show_corpus(self.model, [replace(g, inventory=inventory) for g in corpus])
             batch = self.read([eg.predicted for eg in sample])
-            learning.initialize(self.model, batch, read_gold(sample, inventory))
+            learning.initialize(self.model, batch, read_gold(sample, inventory, batch))
+            self.trained.take_bundled_splitter()
             if word_vectors is not None:
                 set_word_vectors(self.model, word_vectors(inventory.vocabulary.names[1:].tolist()))
 

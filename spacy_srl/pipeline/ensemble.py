@@ -16,7 +16,7 @@ from thinc.api import Config
 
 from ..batch.batch import Arguments, Batch, Predicates
 from ..batch.documents import read_frames, write_frames
-from ..decoding.roles import best_roles
+from ..decoding.assignment import best_assignment
 from ..frames.records import KINDS, Records, get_propositions, set_records
 from ..kernels.arrays import best_in_group, lookup
 from ..stages.arguments import on_subtrees
@@ -114,7 +114,7 @@ class Ensemble(Pipe):
         np.add.at(scores, (pair, labels.numbers(votes.role)), votes.score / len(self.members))
         scores[:, 0] = max(self.min_score, self.threshold)
         found = votes[first]
-        roles = best_roles(scores, found.predicate, unique)
+        roles = best_assignment(scores, found.predicate, unique)
         found.role, found.score = labels.names[roles], scores[np.arange(len(roles)), roles]
         return on_subtrees(batch, found[roles > 0])
 

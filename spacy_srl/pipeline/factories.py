@@ -20,7 +20,13 @@ _FINDER = {"kinds": DEFAULT_KINDS, "predicates": "detect", "threshold": 0.0, "sc
 @Language.factory(
     "srl",
     assigns=ASSIGNS,
-    default_config={"model": {}, "size": DEFAULT_SIZE, **_FINDER},
+    default_config={
+        "model": {},
+        "size": DEFAULT_SIZE,
+        "encoder": None,
+        "split_sentences": True,
+        **_FINDER,
+    },
     default_score_weights={
         "srl_predicate_f": 0.0,
         "srl_sense_acc": 0.1,
@@ -33,6 +39,8 @@ def make_srl(
     name: str,
     model: Model | dict[str, Any],
     size: str,
+    encoder: str | None,
+    split_sentences: bool,
     kinds: list[str],
     predicates: str,
     threshold: float,
@@ -41,15 +49,21 @@ def make_srl(
     """Make the component that runs all stages.
 
     `model` is a model of stages, or settings that override those of the bundled one for the
-    pipeline's language and this `size`. See `FrameFinder` for the other options.
+    pipeline's language and this `size`. `encoder` is a folder with a copy of that model's
+    transformer, in place of the download. See `FrameFinder` for the other options.
     """
     from .component import SemanticRoleLabeler
 
+    if encoder is not None:
+        if not isinstance(model, dict) or size == DEFAULT_SIZE:
+            raise ValueError('`encoder` is the folder of the transformer for size = "large".')
+        model = model | {"encoder": model.get("encoder", {}) | {"name": encoder}}
     return SemanticRoleLabeler(
-        nlp.vocab,
+        nlp,
         model,
         name,
         size=size,
+        split_sentences=split_sentences,
         kinds=kinds,
         predicates=predicates,
         threshold=threshold,
@@ -77,7 +91,7 @@ def make_predicates(
     from .separate import PredicateFinder
 
     options: dict[str, Any] = {"kinds": kinds, "predicates": predicates, "threshold": threshold}
-    return PredicateFinder(nlp.vocab, model, name, **options, scorer=scorer)
+    return PredicateFinder(nlp, model, name, **options, scorer=scorer)
 
 
 @Language.factory(
@@ -93,7 +107,7 @@ def make_identifier(
     """Make the component that finds the arguments of a Doc's predicates, without their roles."""
     from .separate import ArgumentIdentifier
 
-    return ArgumentIdentifier(nlp.vocab, model, name, given=given, scorer=scorer)
+    return ArgumentIdentifier(nlp, model, name, given=given, scorer=scorer)
 
 
 @Language.factory(
@@ -122,7 +136,7 @@ def make_labeler(
     from .separate import ArgumentLabeler
 
     return ArgumentLabeler(
-        nlp.vocab, model, name, given=given, threshold=threshold, hand_over=hand_over, scorer=scorer
+        nlp, model, name, given=given, threshold=threshold, hand_over=hand_over, scorer=scorer
     )
 
 
@@ -139,7 +153,7 @@ def make_reranker(
     """Make the component that chooses among a labeler's likeliest frames."""
     from .separate import FrameReranker
 
-    return FrameReranker(nlp.vocab, model, name, given=False, threshold=threshold, scorer=scorer)
+    return FrameReranker(nlp, model, name, given=False, threshold=threshold, scorer=scorer)
 
 
 @Language.factory(

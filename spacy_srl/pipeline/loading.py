@@ -24,15 +24,27 @@ def load_pipeline(
     kinds: Sequence[str] | None = None,
     predicates: str | None = None,
     threshold: float | None = None,
+    split_sentences: bool | None = None,
+    size: str | None = None,
+    encoder: str | None = None,
 ) -> Language:
-    """A pipeline that labels roles. One that does not, such as en_core_web_sm, gets `srl` added.
+    """Load a pipeline that labels roles, adding `srl` to one that does not, such as en_core_web_sm.
 
-    An option that is None stays as the pipeline has it.
+    The options are the component's, and one that is None stays as the pipeline has it. `size` and
+    `encoder` choose the bundled model, so they cannot go with a pipeline that has its own.
     """
     nlp = spacy.blank("en") if model is None else spacy.load(model)
+    bundled = {key: value for key, value in (("size", size), ("encoder", encoder)) if value}
     if not srl_components(nlp):
-        nlp.add_pipe("srl")
-    options = {"kinds": kinds and tuple(kinds), "predicates": predicates, "threshold": threshold}
+        nlp.add_pipe("srl", config=bundled)
+    elif bundled:
+        raise ValueError(f"{model} has SRL weights of its own, so no {min(bundled)} can be chosen.")
+    options = {
+        "kinds": kinds and tuple(kinds),
+        "predicates": predicates,
+        "threshold": threshold,
+        "split_sentences": split_sentences,
+    }
     for name, value in options.items():
         if value is None:
             continue
@@ -45,11 +57,12 @@ def load_pipeline(
 
 
 def srl_components(nlp: Language) -> list[object]:
+    """Return the pipeline's active components that belong to this package."""
     return [pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory in _FACTORIES]
 
 
 def model_folder(model: str | None) -> Path:
-    """Where a pipeline's files lie, found without loading it."""
+    """Return where a pipeline's files lie, without loading it."""
     if model is None:
         return catalogue.ROOT
     if spacy.util.is_package(model):

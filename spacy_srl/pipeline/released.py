@@ -21,6 +21,9 @@ def named_weights(model: Stages, state: dict[str, Any], wanted: Callable[[str], 
     """
     paths = {layer.id: path for path, layer in named_layers(model)}
     own = [layer for layer in model.walk() if wanted(paths[layer.id])]
+    own = [
+        layer for layer in own if not paths[layer.id].startswith("sentences/layout")
+    ]  # it is new
     if len(own) != len(state["nodes"]):
         raise Mismatch(f"{len(state['nodes'])} layers are stored, not {len(own)}")
     layers = {}

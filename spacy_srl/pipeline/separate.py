@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..batch.batch import Batch
@@ -44,8 +44,8 @@ class PredicateFinder(FrameFinder):
         return ()
 
     def set_annotations(self, docs: Iterable[Doc], frames: Any) -> None:
-        for doc, records in zip(docs, frames):
-            set_records(doc, records)
+        super().set_annotations(docs := list(docs), frames)
+        for doc in docs:
             hand_over(doc, "predicates", {})
 
 
@@ -59,9 +59,9 @@ class ArgumentPipe(StagePipe):
     sends = False
 
     def __init__(
-        self, vocab: Vocab, model: Model, name: str, *, given: bool, scorer: Callable | None
+        self, nlp: Language, model: Model, name: str, *, given: bool, scorer: Callable | None
     ) -> None:
-        super().__init__(vocab, model, name, scorer=scorer)
+        super().__init__(nlp, model, name, scorer=scorer)
         _check_model(self, self.stage)
         self.given = given
 

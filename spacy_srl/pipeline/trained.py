@@ -5,7 +5,7 @@ As bytes they are one file.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from spacy.util import registry
 from thinc.api import Config, Model
 
 from ..files import atomic_write
+from ..layers.naming import renew
 from ..pretrained import catalogue
 from ..stages.stages import Stages
 from ..vocabulary.inventory import Inventory
@@ -114,6 +115,13 @@ class TrainedModel:
         finally:
             _clear_gradients(self.stages)
 
+    def take_bundled_splitter(self) -> None:
+        """Give a new model its language's splitter, if there is one with the same layers."""
+        file = catalogue.ROOT / self.lang / SPLITTER
+        if self.stages.sentences is not None and file.is_file():
+            with suppress(weights.Mismatch):
+                weights.set_layers(self.stages, _read_splitter(file), _is_splitter)
+
     def _body(self, *, with_config: bool = True, **options: Any) -> dict[str, Any]:
         inventory = self.inventory.to_dict()
         layers = weights.get_layers(self.stages, **options)
@@ -167,7 +175,7 @@ class TrainedModel:
         del data
         own_splitter = {}
         if splitter is not None and splitter.is_file() and self.stages.sentences is not None:
-            own_splitter = weights.unpack(splitter.read_bytes(), str(splitter))[1]["layers"]
+            own_splitter = _read_splitter(splitter)
         if body.get("config"):
             self._build(Config().from_str(body["config"])["model"])
         try:
@@ -191,11 +199,15 @@ def _checked(model: Model) -> Stages:
     return model
 
 
+def _read_splitter(file: Path) -> weights.Layers:
+    return weights.unpack(file.read_bytes(), str(file))[1]["layers"]
+
+
 def _clear_gradients(model: Model) -> None:
     """Those of earlier weights may have other shapes."""
     for layer in model.walk():
-        for name in filter(layer.has_grad, layer.param_names):
-            layer.set_grad(name, layer.ops.xp.zeros_like(layer.get_param(name)))
+        if any(map(layer.has_grad, layer.param_names)):
+            renew(layer)
 
 
 def _merged(block: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,8 +6,9 @@ import numpy as np
 
 from ..batch.batch import Arguments, Batch
 from ..batch.pairs import LabeledPairs, Pairs
-from ..decoding.roles import best_roles
+from ..decoding.assignment import best_assignment
 from ..decoding.spans import best_spans, subtree_spans
+from ..decoding.trimming import trim
 from ..kernels.arrays import objects
 
 # The role of an argument that is identified but not yet labelled.
@@ -27,9 +28,9 @@ def decode(pairs: LabeledPairs) -> Arguments:
         start, end, of_span = best_spans(edges, pairs.predicate, pairs.token, strength[likely])
         probabilities *= of_span[:, None]
     probabilities[:, 0] = max(rules.min_score, 1e-9)
-    roles = best_roles(probabilities, pairs.predicate, rules.unique)
+    roles = best_assignment(probabilities, pairs.predicate, rules.unique)
     found = chosen_roles(pairs, probabilities, roles, start, end)
-    return on_subtrees(pairs.batch, found) if pairs.edges is None else found
+    return on_subtrees(pairs.batch, found) if pairs.edges is None else trim(pairs.batch, found)
 
 
 def decode_unlabeled(pairs: Pairs) -> Arguments:
@@ -52,4 +53,4 @@ def on_subtrees(batch: Batch, found: Arguments) -> Arguments:
     """Give arguments the spans of their heads' subtrees."""
     predicate = batch.predicates.token[found.predicate]
     start, end = subtree_spans(batch.tree, predicate, found.head)
-    return replace(found, start=start, end=end)
+    return trim(batch, replace(found, start=start, end=end))

@@ -8,13 +8,14 @@ from thinc.api import Model
 
 from ..batch.batch import Batch, EncodedBatch
 from ..batch.pairs import Pairs
+from ..features.breaks import MAX_SENTENCE
 from ..kernels.arrays import changes, runs, windows
 from ..kernels.functions import gather, to_host
 from ..kernels.vectors import Vectors
 from ..layers.corpus_features import collect_features
 from .base import Losses, Stage
 from .predicates import PredicateStage
-from .prediction import ALL_PAIRS, MAX_SENTENCE, Options, PairFilter, Prediction, without_vectors
+from .prediction import ALL_PAIRS, Options, PairFilter, Prediction, without_vectors
 from .reranker import Reranker
 from .stages import Stages
 
@@ -145,7 +146,9 @@ def learn(stages: Stages, batch: Batch, gold: Batch, pair_filter: PairFilter = A
 
 
 def _learn_locally(stages: Stages, batch: Batch, gold: Batch, pair_filter: PairFilter) -> Losses:
-    losses = {} if stages.sentences is None else stages.sentences.learn(batch, gold)[1]
+    losses: Losses = {}
+    if stages.sentences is not None and not stages.sentences.attrs["is_general"]:
+        _, losses = stages.sentences.learn(batch, gold)
     batch, gold = _in_gold_sentences(stages, batch, gold, run_ons=stages.run_ons)
     training = _LocalTraining(gold, pair_filter)
     stages.run(batch, training)

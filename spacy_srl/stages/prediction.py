@@ -9,8 +9,9 @@ from thinc.api import Model
 
 from ..batch.batch import Arguments, Batch, EncodedBatch
 from ..batch.pairs import LabeledPairs, Pairs
+from ..features.breaks import cut_long_sentences
 from ..frames.records import KINDS
-from ..kernels.arrays import changes, ragged, runs, windows
+from ..kernels.arrays import changes, ragged, runs
 from ..kernels.vectors import Vectors
 from ..layers.tok2vec import check_tensors
 from .arguments import decode, decode_unlabeled
@@ -20,10 +21,9 @@ from .stages import Stages
 
 T = TypeVar("T")
 
-# A longer sentence is labelled in windows, which keeps time and memory linear.
-MAX_SENTENCE = 200
 # Words labelled at once: few enough to stay in the CPU's cache, or enough to fill a GPU.
 CHUNK_WORDS = {"cpu": 3000, "gpu": 40000}
+_USUAL_LENGTH = 250
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,13 @@ class Options:
 
     detect: find the predicates, of these `kinds`. Otherwise the batch has them.
     threshold: leave out frames and arguments with a lower score.
+    split_sentences: if false, each Doc is one sentence.
     """
 
     detect: bool = True
     kinds: Collection[str] = KINDS
     threshold: float = 0.0
+    split_sentences: bool = True
 
 
 class PairFilter:
@@ -79,9 +81,10 @@ class Prediction:
     def choose_predicates(self, stage: PredicateStage | None, batch: EncodedBatch) -> EncodedBatch:
         if stage is None or not self.options.detect:
             return batch
-        return batch.with_predicates(
-            stage.detect(batch, self.options.kinds, self.options.threshold)
-        )
+        found = stage.detect(batch, self.options.kinds, self.options.threshold)
+        if "foreign" in batch.columns:
+            found = found[~batch.columns["foreign"][found.token]]
+        return batch.with_predicates(found)
 
     def choose_pairs(self, stages: Stages, batch: EncodedBatch) -> Pairs | None:
         return self.pair_filter.receive(stages.candidates(batch))
@@ -95,7 +98,7 @@ def label(
     way = Prediction(options, pair_filter)
     # A tok2vec reads whole Docs, so it runs before they are divided.
     whole = way.encode(stages.encoder, batch).vectors.data if stages.reads_docs else None
-    starts, lengths = windows(*_sentences(stages, batch), MAX_SENTENCE)
+    starts, lengths = runs(cut_long_sentences(batch, _find_starts(stages, batch, options)))
     groups = list(_chunks(lengths, CHUNK_WORDS[stages.ops.device_type]))
     labelled = []
     for chosen in groups:
@@ -108,20 +111,23 @@ def label(
     return Batch.concatenate(labelled).sentences(np.concatenate(groups).argsort())
 
 
-def _sentences(stages: Stages, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-    unsplit = batch.columns["unsplit"]
-    if stages.sentences is None or not unsplit.any():
-        return batch.starts, batch.lengths
-    return runs(changes(batch.sentence) | (stages.sentences.predict(batch) & unsplit))
+def _find_starts(stages: Stages, batch: Batch, options: Options) -> np.ndarray:
+    if not options.split_sentences:
+        return changes(batch.columns["document"])
+    return changes(batch.sentence) if stages.sentences is None else stages.sentences.predict(batch)
 
 
 def _chunks(lengths: np.ndarray, limit: int) -> Iterator[np.ndarray]:
-    """Yield the numbers of sentences of like length, about `limit` words at a time."""
-    if lengths.sum() < limit:
+    """Yield the numbers of sentences of like length, about `limit` words at a time.
+
+    A long sentence counts for more, since trees and spans take memory by the square of its length.
+    """
+    costs = lengths * (1 + lengths // _USUAL_LENGTH)
+    if costs.sum() < limit:
         yield np.arange(len(lengths))
         return
     order = lengths.argsort(kind="stable")
-    yield from np.split(order, runs(changes(lengths[order].cumsum() // limit))[0][1:])
+    yield from np.split(order, runs(changes(costs[order].cumsum() // limit))[0][1:])
 
 
 def _label_chunk(stages: Stages, chunk: Batch, way: Prediction) -> Batch:

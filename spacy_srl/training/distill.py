@@ -19,8 +19,8 @@ import spacy
 from spacy.util import load_model_from_config, registry, resolve_dot_names
 from thinc.api import Config, fix_random_seed, set_dropout_rate
 
-from ..batch.batch import Batch, Predicates
-from ..batch.documents import read_gold
+from ..batch.batch import Predicates
+from ..batch.gold import as_spaced_text, read_gold
 from ..corpora.shards import MANIFEST
 from ..files import atomic_write
 from ..kernels.functions import to_host
@@ -135,8 +135,7 @@ class Student:
         while state["step"] < settings["max_steps"]:
             positions, makers = zip(*islice(batches, size))
             gold = makers[rank]()
-            words = {name: gold.columns[name] for name in ("ORTH", "document")}
-            batch = Batch(gold.strings, gold.inventory, words, gold.lengths, np.full(len(gold), -1))
+            batch, gold = as_spaced_text(gold)
             losses = self.component.learn(batch, gold)
             if member:
                 member.update()

@@ -96,7 +96,7 @@ class Stream:
             starts, lengths - (stopped & (random.random(len(starts)) < _UNPUNCTUATED))
         )
         document = passage[batch.sentence]
-        batch.columns |= {"document": document, "unsplit": np.zeros(len(batch), dtype=bool)}
+        batch.columns |= {"document": document}
         case = np.cumsum(list(_CASES.values())).searchsorted(random.random(len(firsts)))[document]
         words = batch.columns["ORTH"]
         for i, change in enumerate(_CASES):

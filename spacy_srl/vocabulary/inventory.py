@@ -11,7 +11,8 @@ from spacy.strings import StringStore, get_string_id
 from ..kernels.arrays import objects
 from .descriptions import Descriptions
 from .lexicon import Lexicon
-from .words import spelling
+from .marks import mark_bits
+from .spelling import plain, spelling
 
 COLUMNS = ("POS", "TAG", "DEP")
 # The features of so many words are remembered, in about 6 MB.
@@ -76,6 +77,10 @@ class Inventory:
             )
         return self._descriptions
 
+    def knows(self, word: str) -> bool:
+        """Tell whether a lower-case word is in the vocabulary, or is a form of a predicate."""
+        return word in self.vocabulary.index or self.lexicon.has_word(word)
+
     def add_role(self, role: str) -> None:
         """Add a last role, which a frame has at most once."""
         self.labels["role"] = Labels([*self.labels["role"].names, role])
@@ -97,7 +102,7 @@ class Inventory:
         return Inventory, (self.to_dict(),)
 
     def word_features(self, keys: np.ndarray, strings: StringStore) -> np.ndarray:
-        """(features, words): the vocabulary number, the spelling's hashes and the class."""
+        """(features, words): the vocabulary number, the spelling's hashes, class and bits."""
         if len(self._words) > _REMEMBERED:
             self._words.clear()
         known = self._words.get
@@ -106,7 +111,8 @@ class Inventory:
 
     def _read(self, key: int, strings: StringStore) -> bytes:
         word, hashes = spelling(strings[key])
+        bits = mark_bits(plain(strings[key]))
         number = self.vocabulary.index.get(word, 0)
         word_class = self.classes[number] if number else self.lexicon.word_class(word)
-        found = self._words[key] = array("q", (number, *hashes, word_class)).tobytes()
+        found = self._words[key] = array("q", (number, *hashes, word_class, bits)).tobytes()
         return found

@@ -10,7 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
-from .words import plain, spelling
+from .spelling import plain, spelling
 
 _LONGEST_ENDING = 5
 # A rule must fit this many training words to apply to a word that is an alias as it stands.
@@ -141,6 +141,10 @@ class Lexicon:
         """Whether any known predicate is written in the word's script, or none is known."""
         return not self._scripts or not self._scripts.isdisjoint(map(_script, plain(word)))
 
+    def has_word(self, word: str) -> bool:
+        """Tell whether a lower-case word is a form of a known predicate."""
+        return word in self.words or bool(self._lemmas(word))
+
     def word_class(self, word: str) -> int:
         """Which parts of speech the frame files give a lower-case word's lemmas, as bits."""
         found = {
@@ -158,6 +162,11 @@ class Lexicon:
             pairings = self.aliases.get(known, {}) | pairings
         for roleset in self.words.get(word, ()):
             pairings.setdefault(roleset, ["", ""])
+        for roleset, (tags, particles) in pairings.items():
+            # Training pairs "looked" with look_over.06 also where the frame files do not.
+            verb, _, named = roleset.rpartition(".")[0].partition("_")
+            if named and not particles and not tags and verb in (lemma, *self._lemmas(word)):
+                pairings[roleset] = ["", named.replace("_", " ")]
         if not pairings:
             regular = (guess for guess, productive in self._guesses(word) if productive)
             pairings[f"{lemma or next(regular, word)}.01"] = ["", ""]

@@ -5,7 +5,6 @@ import pytest
 
 from spacy_srl.batch.paths import find_paths
 from spacy_srl.batch.trees import Tree
-from spacy_srl.decoding.roles import best_roles
 from spacy_srl.decoding.spans import best_spans, subtree_spans
 from spacy_srl.decoding.trees import best_forest, best_heads
 from spacy_srl.kernels.arrays import distance_bucket, offsets, windows
@@ -87,19 +86,6 @@ def test_trees_and_paths_against_walking(seed):
 def test_further_roots_hang_on_the_first_of_their_sentence():
     tree = Tree(np.array([1, 1, 2, 3, 4]), np.array([0, 0, 0, 1, 1]))
     assert tree.heads.tolist() == [1, 1, 1, 3, 3]
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_roles_against_taking_the_best_cell_each_time(seed):
-    random = np.random.default_rng(seed)
-    scores, predicate = random.random((12, 5)), np.sort(random.integers(3, size=12))
-    unique = np.array([False, True, True, True, False])
-    expected, taken = {}, set()
-    for candidate, role in sorted(np.ndindex(scores.shape), key=lambda cell: -scores[cell]):
-        if candidate not in expected and (predicate[candidate], role) not in taken:
-            expected[candidate] = role
-            taken |= {(predicate[candidate], role)} if unique[role] else set()
-    assert dict(enumerate(best_roles(scores, predicate, unique))) == expected
 
 
 @pytest.mark.parametrize("seed", SEEDS)

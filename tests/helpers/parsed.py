@@ -11,7 +11,7 @@ from toy import toy_examples
 
 from spacy_srl import mark_predicates
 from spacy_srl.batch.collect import collect
-from spacy_srl.batch.documents import read_gold
+from spacy_srl.batch.gold import read_gold
 from spacy_srl.batch.pairs import Pairs
 from spacy_srl.batch.paths import find_paths
 from spacy_srl.frames.records import get_propositions

@@ -4,7 +4,7 @@ from gradients import check_gradients, randomize
 from thinc.api import set_dropout_rate
 from toy import toy_descriptions, toy_pipeline
 
-from spacy_srl.batch.documents import read_gold
+from spacy_srl.batch.gold import read_gold
 from spacy_srl.batch.pairs import Pairs
 from spacy_srl.batch.paths import find_paths
 from spacy_srl.batch.senses import Senses

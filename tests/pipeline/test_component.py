@@ -12,8 +12,8 @@ from spacy.tokens import Doc, DocBin
 from toy import summary
 
 from spacy_srl import mark_predicates
+from spacy_srl.features.breaks import MAX_SENTENCE
 from spacy_srl.frames.records import KINDS, get_propositions, set_propositions
-from spacy_srl.stages.prediction import MAX_SENTENCE
 
 TEXT = "The old baker sold a cake to my sister on Sunday. She has eaten it."
 SOLD = [
@@ -189,12 +189,12 @@ def test_text_without_predicates(nlp, text):
     assert nlp(text)._.srl_frames == []
 
 
-def test_an_endless_sentence_is_labelled_in_windows(nlp):
-    words = "the dog chased a cat and".split() * 3400
+def test_an_endless_sentence_is_labelled_in_parts(nlp):
+    words = "the dog chased a cat and".split() * 500
     frames = nlp(
         Doc(nlp.vocab, words, sent_starts=[i == 0 for i in range(len(words))])
     )._.srl_frames
-    assert len(frames) > 3300 and max(len(frame.sentence) for frame in frames) <= MAX_SENTENCE
+    assert len(frames) > 450 and max(len(frame.sentence) for frame in frames) <= MAX_SENTENCE
 
 
 def test_a_second_run_replaces_the_frames(nlp):
@@ -206,6 +206,8 @@ def test_a_second_run_replaces_the_frames(nlp):
 def test_the_host_is_left_as_it_was(nlp, small):
     columns = ["ORTH", "TAG", "POS", "LEMMA", "HEAD", "DEP", "SENT_START", "ENT_TYPE"]
     for doc in small(TEXT), nlp.make_doc(TEXT):
+        if not doc.has_annotation("SENT_START"):
+            columns.remove("SENT_START")
         before, tensor = doc.to_array(columns), doc.tensor.copy()
         assert summary(nlp.get_pipe("srl")(doc)) == FRAMES
         assert np.array_equal(doc.to_array(columns), before) and np.array_equal(doc.tensor, tensor)

@@ -12,7 +12,7 @@ from thinc.compat import has_cupy_gpu
 from toy import small_model, summary, toy_pipeline
 from user_helpers import objects, roles, srl
 
-from spacy_srl.batch.documents import read_gold
+from spacy_srl.batch.gold import read_gold
 from spacy_srl.kernels.scan import Scan
 
 needs_gpu = pytest.mark.skipif(not has_cupy_gpu, reason="needs CuPy and a GPU")

@@ -11,7 +11,7 @@ from parsed import fit, gold_pairs, labelled, parsed, parsed_examples, small_con
 from thinc.api import Adam
 from toy import small_model, toy_examples, toy_pipeline
 
-from spacy_srl.batch.documents import read_gold
+from spacy_srl.batch.gold import read_gold
 from spacy_srl.batch.pairs import Rules, with_roles
 from spacy_srl.decoding.n_best import best_structures, n_best
 from spacy_srl.features.keys import key, slots

@@ -10,7 +10,7 @@ from spacy.tokens import DocBin
 from thinc.compat import has_cupy_gpu
 from toy import small_model, toy_doc, toy_pipeline
 
-from spacy_srl.batch.documents import read_gold
+from spacy_srl.batch.gold import read_gold
 from spacy_srl.cli.teach import teach
 from spacy_srl.stages.kinds import make_kinds
 from spacy_srl.stages.prediction import Options

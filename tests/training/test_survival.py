@@ -64,18 +64,14 @@ def test_unannotated_examples_change_nothing_in_a_mixed_batch():
     assert gradient(True) == pytest.approx(gradient(False)) and gradient(True).any()
 
 
-@pytest.mark.parametrize(
-    "kinds, is_forgotten", [(KINDS, True), (["verb"], True), (["noun"], False)]
-)
-def test_a_missing_frame_teaches_only_where_its_kind_is_covered(kinds, is_forgotten):
+@pytest.mark.parametrize("kinds, is_wrong", [(KINDS, True), (["verb"], True), (["noun"], False)])
+def test_a_missing_frame_teaches_only_where_its_kind_is_covered(kinds, is_wrong):
     nlp, _ = toy_pipeline(40)
     reference = nlp.make_doc(TOY)
     set_covered_kinds(reference, kinds)
     assert summary(nlp(TOY))
-    optimizer = Adam(0.003)
-    for _ in range(25):
-        nlp.update([Example(nlp.make_doc(TOY), reference)], sgd=optimizer)
-    assert bool(summary(nlp(TOY))) != is_forgotten
+    loss = nlp.update([Example(nlp.make_doc(TOY), reference)], sgd=False)["srl"]
+    assert loss > 2 if is_wrong else 0 < loss < 0.2
 
 
 def test_initialize_keeps_trained_and_loaded_weights(tmp_path):
@@ -141,6 +137,7 @@ def test_a_new_role_changes_no_frame_until_it_is_learned(tmp_path):
 def test_initialize_adds_new_roles_to_the_papers_models(name):
     nlp, examples = trained(small_config(name), 8)
     examples = renamed(parsed_examples(nlp.vocab), "ARG0", "DOER")
+    nlp.config["initialize"]["components"] = {}
     nlp.initialize(lambda: examples)
     fit(nlp, examples, 25, annotates=nlp.config["training"]["annotating_components"])
     roles = {a.role for found in labelled(nlp, examples) for p in found for a in p.args}

@@ -8,7 +8,7 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 from toy import small_model, summary, toy_examples, toy_pipeline
 
-from spacy_srl.batch.documents import read_gold
+from spacy_srl.batch.gold import read_gold
 from spacy_srl.frames.coverage import set_covered_kinds
 from spacy_srl.frames.records import KINDS, Arg, Proposition, set_propositions
 from spacy_srl.pipeline.scorer import score
@@ -86,7 +86,9 @@ def test_gold_moves_onto_other_tokens(trained):
     set_propositions(reference, frames)
     example = Example(Doc(trained.vocab, "The sea-dog re-opened it and smiled".split()), reference)
     gold = read_gold([example], trained.get_pipe("srl").inventory)
-    assert gold.predicates.token.tolist() == [5] and not gold.columns["covered"].all()
+    assert gold.predicates.token.tolist() == [5] and (gold.columns["covered"] == 0).nonzero()[
+        0
+    ].tolist() == [2]
     assert (gold.arguments.start.tolist(), gold.arguments.end.tolist()) == ([0], [2])
 
 

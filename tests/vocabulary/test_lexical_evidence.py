@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_srl.batch.collect import collect
-from spacy_srl.batch.documents import read_gold
+from spacy_srl.batch.gold import read_gold
 from spacy_srl.formats.irregular import with_irregular_forms
 from spacy_srl.frames.records import Arg, Proposition, set_propositions
 from spacy_srl.layers.senses import Senses

@@ -1,0 +1,1 @@
+"""Trains the sentence splitter on plain text, for any language that writes spaces."""
