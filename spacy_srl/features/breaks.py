@@ -11,6 +11,8 @@ from ..vocabulary.marks import ATTACHED, LINE, N_GAPS
 MAX_SENTENCE = 1000
 # After so many words without punctuation or a line break, as in a transcript, any gap is a place.
 _UNPUNCTUATED = 100
+# The least and the most words between the cuts that such text gets where the model is unsure.
+_SPOKEN = 5, 40
 _PAUSES = marks.COMMA | marks.COLON | marks.SEMICOLON
 _LINE_LENGTHS = np.array([8, 15, 25, 35, 45, 55, 65, 75, 85, 110, 200])
 _FULLNESS = np.array([0.2, 0.4, 0.6, 0.75, 0.9, 0.97, 1.03, 1.3, 2])
@@ -47,12 +49,33 @@ def possible_starts(batch: Batch) -> np.ndarray:
     That is after final punctuation and its closing marks, after a line break, and anywhere in a
     long stretch that has neither those nor a comma. A Doc's first word is not counted.
     """
-    is_first = changes(batch.columns["document"])
-    places = _written_places(batch)
-    if len(batch) > _UNPUNCTUATED:
-        _, lengths = runs(places | is_first | (batch.marks & _PAUSES > 0))
-        places |= (lengths > _UNPUNCTUATED).repeat(lengths) & (batch.columns["gap"] != ATTACHED)
-    return places & ~is_first
+    return (_written_places(batch) | loose_places(batch)) & ~changes(batch.columns["document"])
+
+
+def loose_places(batch: Batch) -> np.ndarray:
+    """Return, for each row, whether it lies in a long stretch without punctuation or line break."""
+    if len(batch) <= _UNPUNCTUATED:
+        return np.zeros(len(batch), dtype=bool)
+    is_pause = changes(batch.columns["document"]) | (batch.marks & _PAUSES > 0)
+    _, lengths = runs(_written_places(batch) | is_pause)
+    return (lengths > _UNPUNCTUATED).repeat(lengths) & (batch.columns["gap"] != ATTACHED)
+
+
+def divide_loose_text(is_start: np.ndarray, probability: np.ndarray) -> np.ndarray:
+    """Add starts until no stretch of loose places is long, each at the likeliest place in reach.
+
+    probability: (rows,) that of a start at each loose place, and 0 elsewhere.
+    """
+    is_start, is_loose = is_start.copy(), probability > 0
+    starts, lengths = runs(is_start | (is_loose & ~np.roll(is_loose, 1) & ~np.roll(is_loose, 2)))
+    for start, end in zip(starts.tolist(), (starts + lengths).tolist()):
+        while end - start > _SPOKEN[1]:
+            reach = probability[start + _SPOKEN[0] : min(start + _SPOKEN[1], end - _SPOKEN[0])]
+            if not reach.any():
+                break
+            start += _SPOKEN[0] + int(reach.argmax())
+            is_start[start] = True
+    return is_start
 
 
 def layout_features(batch: Batch, rows: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 from thinc.api import Model
 
 from ..batch.batch import Batch
-from ..features.breaks import layout_features, possible_starts
+from ..features.breaks import divide_loose_text, layout_features, loose_places, possible_starts
 from ..kernels.arrays import Array, changes, ragged, runs, windows
 from ..kernels.functions import gather, sigmoid, to_host
 from ..kernels.vectors import Rows, Vectors
@@ -79,14 +79,15 @@ class Sentences(Stage[Batch, np.ndarray]):
         rows = (possible_starts(batch) & is_open).nonzero()[0] if is_open.any() else ()
         if not len(rows):
             return is_start
-        features = layout_features(batch, rows)
+        features, probability = layout_features(batch, rows), np.zeros(len(batch))
         for at in range(0, len(rows), _PLACES):
             part = slice(at, at + _PLACES)
             scores, _ = self._score(batch, rows[part], features[:, part], False)
-            is_blank = batch.columns["gap"][rows[part]] == PARAGRAPH
-            least = np.where(is_blank, self.paragraph_threshold, self.threshold)
-            is_start[rows[part]] = to_host(sigmoid(scores))[:, 0] > least
-        return is_start
+            probability[rows[part]] = to_host(sigmoid(scores))[:, 0] + 1e-9
+        is_blank = batch.columns["gap"] == PARAGRAPH
+        is_start |= probability > np.where(is_blank, self.paragraph_threshold, self.threshold)
+        is_loose = loose_places(batch)
+        return divide_loose_text(is_start, probability * is_loose) if is_loose.any() else is_start
 
     def learn(self, batch: Batch, gold: Batch) -> tuple[Batch, Losses]:
         """Learn from the gold batch's "given" column, in which 0 is unknown."""
