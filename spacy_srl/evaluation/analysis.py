@@ -89,10 +89,10 @@ def _tree(sentence: Sentence) -> list[int]:
 
 
 def _ancestry(sentence: Sentence, i: int) -> list[int]:
-    tree, found = _tree(sentence), []
-    while i >= 0:
-        found.append(i)
+    tree, found = _tree(sentence), [i]
+    while tree[i] != i:
         i = tree[i]
+        found.append(i)
     return found
 
 

@@ -77,7 +77,7 @@ def _stored_sentences(path: Path) -> list[Sentence]:
     steps = table[HEAD].astype(numpy.int64)
     sentence = is_start.cumsum() - 1
     in_sentence = numpy.arange(len(words)) - bounds[sentence]
-    heads = numpy.where(steps, in_sentence + steps, -1)
+    heads = in_sentence + steps
     _require((sentence[numpy.arange(len(words)) + steps] == sentence).all())
     tree, edges = heads.tolist(), list(pairwise(bounds.tolist()))
     is_parsed = numpy.logical_or.reduceat(table[DEP] != 0, firsts[:-1]).tolist()

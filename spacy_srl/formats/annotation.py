@@ -1,10 +1,10 @@
 """Annotated sentences as plain data, and the heads that a span stands for.
 
 An `Arg` that has a head is on that head alone: predictions are like this, and so are corpora of
-heads. An `Arg` that has only a span, as in a corpus of spans, is on every token of the span whose
-head lies outside it.
+heads. An `Arg` that has only a span, as in a corpus of spans, is on every token of the span that
+is a root or whose head lies outside it.
 
-A tree is a list with the index of each token's head, and -1 for a root.
+A tree is a list with the index of each token's head. A root is its own head, as in spaCy.
 """
 
 from collections.abc import Iterable, Sequence
@@ -68,12 +68,17 @@ def doc_tree(doc: Doc) -> list[int]:
     if not doc.has_annotation("DEP"):
         return []
     steps = doc.to_array(HEAD).astype("int64").tolist()
-    return [i + step if step else -1 for i, step in enumerate(steps)]
+    return [i + step for i, step in enumerate(steps)]
+
+
+def roots(tree: Sequence[int]) -> list[int]:
+    """Return the tokens that are their own head."""
+    return [i for i, head in enumerate(tree) if head == i]
 
 
 def span_heads(tree: Sequence[int], start: int, end: int) -> list[int]:
-    """Return the tokens of `start:end` whose head lies outside it."""
-    return [i for i in range(start, end) if not start <= tree[i] < end]
+    """Return the tokens of `start:end` that are roots, or whose head lies outside it."""
+    return [i for i in range(start, end) if tree[i] == i or not start <= tree[i] < end]
 
 
 def arg_heads(arg: Arg, tree: Sequence[int]) -> list[int]:

@@ -90,7 +90,7 @@ class Block:
                 reached_from[i], i = start, heads[i]
             if i >= 0 and reached_from[i] == start:
                 raise self.error(i, f"the tree has a cycle: token {i + 1} is its own ancestor")
-        return heads
+        return [i if head < 0 else head for i, head in enumerate(heads)]
 
     def width(self) -> int:
         """Return the number of columns that most rows have."""

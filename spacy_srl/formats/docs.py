@@ -22,7 +22,7 @@ from ..frames.records import (
     set_propositions,
 )
 from ..frames.text import DocText
-from .annotation import Sentence, doc_tree
+from .annotation import Sentence, doc_tree, roots
 from .writing import fill_blanks
 
 SENTENCES_PER_DOC = 5
@@ -57,8 +57,8 @@ def _to_doc(sentences: Sequence[Sentence], vocab: Vocab) -> Doc:
         starts += [True] + [False] * (size - 1)
         if sentence.heads:
             # spaCy would start a sentence at each root, so further roots hang on the first.
-            root = sentence.heads.index(-1)
-            heads += [at + (root if head < 0 else head) for head in sentence.heads]
+            root = roots(sentence.heads)[0]
+            heads += [at + (root if head == i else head) for i, head in enumerate(sentence.heads)]
         propositions += [moved(p, at.__add__, (at, at + size)) for p in sentence.propositions]
         predicates += [at + i for i in sentence.predicates]
     pos, feats = joined("pos"), joined("feats")
@@ -95,7 +95,7 @@ def _morph(cell: str) -> str:
 def _original(sentence: Sentence) -> dict[str, Any]:
     return {
         "size": len(sentence.words),
-        "roots": [i for i, head in enumerate(sentence.heads) if head < 0],
+        "roots": roots(sentence.heads),
         "feats": sentence.feats,
         "format": sentence.format,
         "lines": sentence.lines,
@@ -167,7 +167,7 @@ def _restore(sentence: Sentence, original: dict[str, Any]) -> None:
     sentence.feats = list(original["feats"]) or sentence.feats
     for i in original["roots"][1:]:
         if sentence.heads and sentence.heads[i] == original["roots"][0]:
-            sentence.heads[i] = -1
+            sentence.heads[i] = i
 
 
 def _tokens_of(proposition: Proposition) -> Iterator[int]:
@@ -191,7 +191,7 @@ def _tree_among(tree: list[int], kept: list[int]) -> list[int]:
     heads = []
     for i in kept:
         head = tree[i]
-        while head >= 0 and head not in index:
+        while head not in index and tree[head] != head:
             head = tree[head]
-        heads.append(index.get(head, -1))
+        heads.append(index.get(head, index[i]))
     return heads

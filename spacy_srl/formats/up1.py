@@ -64,6 +64,6 @@ def _english_roles(sentence: Sentence, proposition: Proposition) -> list[str]:
     verbs = [proposition.predicate]
     if sentence.heads:
         words = {i for span in verb_spans(proposition) for i in range(*span)}
-        verbs = [i for i in words if sentence.heads[i] not in words]
+        verbs = [i for i in words if sentence.heads[i] not in words - {i}]
     taken = {i for i, _ in roles}
     return role_column(len(sentence.words), roles + [(i, "V") for i in verbs if i not in taken])

@@ -30,7 +30,7 @@ def token_numbers(size: int) -> list[str]:
 
 def head_cells(sentence: Sentence) -> list[str]:
     """Return the HEAD column, or an empty list if there is no tree."""
-    return [str(head + 1) for head in sentence.heads]
+    return ["0" if head == i else str(head + 1) for i, head in enumerate(sentence.heads)]
 
 
 def join_columns(*columns: Sequence[str]) -> list[str]:

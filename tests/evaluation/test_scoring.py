@@ -107,6 +107,8 @@ def test_tree_paths(tmp_path):
     assert tree_path(sentence, 3, 0) == (("xcomp", True), ("nsubj", False))
     assert tree_path(sentence, 1, 4) == (("xcomp", False), ("obj", False))
     assert tree_path(sentence, 3, 3) == ()
+    two_roots = next(read_sentences(saved(tmp_path, "conll09"), syntax="predicted"))
+    assert tree_path(two_roots, 3, 1) == (("root", True), ("root", False))
 
 
 def test_analyses(tmp_path):

@@ -8,6 +8,8 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_srl.formats import detect_format, read_docs, read_sentences, write_docs
+from spacy_srl.formats.annotation import doc_tree, span_heads
+from spacy_srl.formats.docs import to_sentences
 from spacy_srl.formats.jsonl import json_line, to_json
 from spacy_srl.frames.coverage import is_partial
 from spacy_srl.frames.records import (
@@ -111,6 +113,16 @@ def test_several_roots_are_one_sentence_and_come_back(tmp_path):
     assert (doc[3].head.i, doc[3].dep_) == (1, "root")
     assert cells(written([doc], "up1"), 6, 7)[:7] == list("2040444")
     assert written([doc], "conll09") == CONLL09
+
+
+def test_a_root_is_its_own_head_and_heads_its_span(tmp_path):
+    sentence = next(read_sentences(saved(tmp_path, "conll09"), syntax="predicted"))
+    assert sentence.heads == [1, 1, 3, 3, 3, 3, 3]
+    assert span_heads(sentence.heads, 0, 5) == [1, 3]
+    doc = Doc(Vocab(), ["Go", "\n", "on", "now"], heads=[1, 1, 3, 1], deps=["dep"] * 4)
+    assert doc_tree(doc) == [1, 1, 3, 1]
+    # Without the whitespace that they hung on, two tokens are roots.
+    assert [sentence.heads for sentence in to_sentences(doc)] == [[0, 2, 2]]
 
 
 @pytest.mark.parametrize("tail", [[], ["_"]])
@@ -219,6 +231,7 @@ def test_docs_from_text_lose_their_whitespace(tmp_path):
         ("conll09", "\tobj\tobj\t_\t_\t_\tARG1", "", "line 5: the row is cut short"),
         ("conll09", "\t_\tC-V", "\t_", "line 6: the row has 1 role column.*2 predicate"),
         ("conll09", "0\t0\troot\troot\tY", "4\t4\troot\troot\tY", "line 2: the tree has a cycle"),
+        ("conll09", "0\t0\troot\troot\tY", "2\t2\troot\troot\tY", "line 2: the tree has a cycle"),
         ("conll09", "4\t4\tobj", "9\t4\tobj", "line 5: the head '9' is not a number from 0 to 7"),
         ("conll09", "\n\n1", "\n1", "line 8: expected token 8.*blank line"),
         ("conll09", "\tTO\tTO", "\t\tTO", "line 3: column 5 is empty"),
