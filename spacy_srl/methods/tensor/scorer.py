@@ -241,8 +241,9 @@ def _add_role(model: SparseTensor) -> None:
     """Give a new role the mean of the others' rows, and one more place at the end of w."""
     params, roles = model.params(), model.blocks()["role"]
     F: Array = np.insert(params["F"], roles.stop, params["F"][roles].mean(axis=0), axis=0)
+    w: Array = np.pad(params["w"], (0, 1))
     model.set_param("F", F)
-    model.set_param("w", np.pad(params["w"], (0, 1)))
+    model.set_param("w", w)
     resize(model, "nO", model.get_dim("nO") + 1)
 
 
