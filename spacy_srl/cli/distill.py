@@ -1,4 +1,4 @@
-"""spacy srl distill"""
+"""`spacy srl distill`: train a student on a teacher's shards."""
 
 from pathlib import Path
 from typing import Annotated
@@ -26,10 +26,10 @@ def distill(
     from spacy.cli._util import parse_config_overrides
     from spacy.util import load_config
 
-    from ..training.distill import Plan, distill
+    from ..training.distill import Distillation, distill
 
     settings = load_config(config, overrides=parse_config_overrides(context.args))
     inputs: list[str | Path] = [config, shards, *config_inputs(settings)]
     protect_inputs(inputs=inputs, outputs=[output / "model-best"])
     text = settings.to_str(interpolate=False)
-    distill(Plan(text, shards, output, gold_share, n_process, gpu_id), typer.echo)
+    distill(Distillation(text, shards, output, gold_share, n_process, gpu_id))

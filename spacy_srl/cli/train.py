@@ -1,4 +1,4 @@
-"""spacy srl train"""
+"""`spacy srl train`: resumable training."""
 
 from pathlib import Path
 from typing import Annotated
@@ -17,12 +17,12 @@ def train(
     output: Annotated[Path, Argument(help="The folder for the checkpoints and model-best.")],
     gpu_id: Annotated[int, Option(help="The GPU to use, or -1 for the CPU.")] = -1,
 ) -> None:
-    """Run `spacy train`. After an interruption, run it again to go on from the last checkpoint."""
+    """Train as `spacy train` does. After an interruption, run it again to resume."""
     from spacy.cli._util import parse_config_overrides
     from spacy.util import load_config
 
-    from ..training.resume import train
+    from ..training.train import train
 
     settings = load_config(config, overrides=parse_config_overrides(context.args))
     protect_inputs(inputs=[config, *config_inputs(settings)], outputs=[output / "model-best"])
-    train(settings, output, gpu_id)
+    train(settings, output, gpu_id=gpu_id)

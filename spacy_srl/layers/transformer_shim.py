@@ -173,6 +173,20 @@ class EncoderShim(Shim):
             hidden = hidden.float().flatten(0, 1)
         return torch2xp(hidden.detach()), lambda dY: hidden.backward(xp2torch(dY))
 
+    def get_moments(self) -> dict[str, np.ndarray]:
+        """Return the state of torch's optimizer, for a checkpoint."""
+        state = self._adam.state_dict()["state"] if self._adam else {}
+        return {f"{i} {k}": X.cpu().numpy() for i, own in state.items() for k, X in own.items()}
+
+    def set_moments(self, moments: Mapping[str, np.ndarray]) -> None:
+        """Go on training from what `get_moments` returned."""
+        self._begin_training()
+        state: dict[int, dict[str, Any]] = {}
+        for key, values in moments.items():
+            number, name = key.split()
+            state.setdefault(int(number), {})[name] = torch.from_numpy(values)
+        self._adam.load_state_dict(self._adam.state_dict() | {"state": state})
+
     def finish_update(self, optimizer: Optimizer) -> None:
         if self._adam is None:
             return

@@ -1,1 +1,1 @@
-"""Training methods that go beyond a gradient step."""
+"""Training: the corpus reader, optimizers, resumable runs, distillation and fine-tuning."""

@@ -14,7 +14,7 @@ _TABLE_ROWS = 4096
 
 
 class LazyAdam(Optimizer):
-    """Leaves a table's rows without gradient as they are, their moments and decay included."""
+    """An Adam that leaves a table's rows without gradient as they are, moments and decay too."""
 
     def __call__(
         self, key: tuple[int, str], weights: Array, gradient: Array, *, lr_scale: float = 1.0
@@ -23,20 +23,19 @@ class LazyAdam(Optimizer):
             return super().__call__(key, weights, gradient, lr_scale=lr_scale)
         xp = get_array_module(weights)
         if key not in self.mom1:
-            self.mom1[key], self.mom2[key] = (xp.zeros(weights.shape, "f") for _ in range(2))
+            self.mom1[key], self.mom2[key] = (xp.zeros(weights.size, "f") for _ in range(2))
+        mom1, mom2 = (moments[key].reshape(weights.shape) for moments in (self.mom1, self.mom2))
         self.nr_update[key] += 1
         size = gradient if gradient.ndim == 1 else row_dots(gradient, gradient)
         rows = (size != 0).nonzero()[0]
-        step, first, second, kept = (
-            gather(X, rows) for X in (gradient, self.mom1[key], self.mom2[key], weights)
-        )
+        step, first, second, kept = (gather(X, rows) for X in (gradient, mom1, mom2, weights))
         gradient[rows] = 0
         first *= self.b1
         first += (1 - self.b1) * step
         second *= self.b2
         step *= step
         second += (1 - self.b2) * step
-        self.mom1[key][rows], self.mom2[key][rows] = first, second
+        mom1[rows], mom2[rows] = first, second
         rate, count = lr_scale * self.learn_rate, self.nr_update[key]
         first *= rate * (1 - self.b2**count) ** 0.5 / (1 - self.b1**count)
         first /= xp.sqrt(second) + self.eps

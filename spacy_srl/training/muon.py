@@ -17,7 +17,7 @@ _POLYNOMIAL = 3.4445, -4.7750, 2.0315
 
 
 def orthogonalize(X: Array, steps: int = 5) -> Array:
-    """Newton-Schulz iteration on (..., rows, columns)."""
+    """Return (..., rows, columns) matrices with singular values near 1, by Newton-Schulz steps."""
     if X.shape[-2] > X.shape[-1]:
         return orthogonalize(X.swapaxes(-1, -2), steps).swapaxes(-1, -2)
     a, b, c = _POLYNOMIAL
@@ -30,7 +30,7 @@ def orthogonalize(X: Array, steps: int = 5) -> Array:
 
 
 class Muon(Optimizer):
-    """Takes the parameters named W, W0, ... that have at least `min_size` weights."""
+    """Muon for the parameters named W, W0, ... with at least `min_size` weights, and else Adam."""
 
     min_size = 0
 

@@ -14,20 +14,19 @@ from pathlib import Path
 import srsly
 from spacy.cli._util import parse_config_overrides
 from spacy.cli.train import train
-
-from .resume import dev_score
+from spacy.util import load_config
 
 
 def search(
     config: Path, output: Path, grid: Mapping[str, Sequence[str]], overrides: Sequence[str] = ()
 ) -> list[dict]:
-    """Writes `model-best`, and each run's settings and dev score as `search.json`."""
+    """Train each combination. Write `model-best`, and all settings and scores as `search.json`."""
     run, results = output / "run", list[dict]()
     for values in product(*grid.values()):
         settings = dict(zip(grid, values))
         options = [f"--{key}={value}" for key, value in settings.items()]
         train(config, run, overrides=parse_config_overrides([*overrides, *options]))
-        score = dev_score(run / "model-best")
+        score = _dev_score(run / "model-best")
         if all(score > result["score"] for result in results):
             shutil.rmtree(output / "model-best", ignore_errors=True)
             (run / "model-best").rename(output / "model-best")
@@ -37,7 +36,15 @@ def search(
     return results
 
 
+def _dev_score(path: Path) -> float:
+    """Return a saved pipeline's dev scores, weighted as in its config."""
+    weights = load_config(path / "config.cfg")["training"]["score_weights"]
+    scores = srsly.read_json(path / "meta.json")["performance"]
+    return sum(weight * (scores.get(name) or 0) for name, weight in weights.items() if weight)
+
+
 def main() -> None:
+    """Run the search that the command line asks for, and print its scores."""
     parser = ArgumentParser(description=__doc__.splitlines()[0], allow_abbrev=False)
     parser.add_argument("config", type=Path)
     parser.add_argument("output", type=Path)

@@ -17,6 +17,7 @@ from spacy.training import minibatch_by_words
 
 from ..batch.batch import ALL_COVERED, Arguments, Batch, Predicates
 from ..corpora.job import Job
+from ..corpora.shards import MANIFEST
 from ..kernels.arrays import objects, ragged
 from ..stages.prediction import Options
 from ..vocabulary.inventory import COLUMNS, Inventory
@@ -56,8 +57,22 @@ def _smallest_type(values: np.ndarray) -> np.dtype:
     return np.result_type(*map(np.min_scalar_type, (values.min(initial=0), values.max(initial=0))))
 
 
+def shard_paths(folder: Path) -> list[Path]:
+    """Return the shards that hold words. Raises a ValueError unless `teach` has finished them."""
+    advice = "Run `spacy srl teach` until it ends without an error."
+    if not (folder / MANIFEST).is_file():
+        raise ValueError(f"{folder} holds no shards. {advice}")
+    manifest = json.loads((folder / MANIFEST).read_bytes())
+    paths = sorted(folder.glob(f"*{SUFFIX}"))
+    if not manifest["complete"] or len(paths) != manifest["shards"]:
+        raise ValueError(f"The shards in {folder} are not complete. {advice}")
+    if not (paths := [path for path in paths if path.stat().st_size]):
+        raise ValueError(f"The shards in {folder} hold no words.")
+    return paths
+
+
 def read_shard(path: Path, strings: StringStore, inventory: Inventory) -> Batch:
-    """A shard as a gold batch."""
+    """Return a shard as a gold batch."""
     with np.load(path) as file:
         header = json.loads(file["header"].tobytes())
         if header["format"] != FORMAT_VERSION:
@@ -89,6 +104,7 @@ class Teacher(Job):
     suffix = SUFFIX
 
     def label(self, nlp: Language, docs: list[Doc]) -> bytes:
+        """Return the shard of these Docs."""
         if not nlp.has_pipe("srl"):
             raise ValueError(f"The teacher needs a component named srl. It has {nlp.pipe_names}.")
         component: Any = nlp.get_pipe("srl")

@@ -11,10 +11,10 @@ from ..vocabulary.lexicon import WORD_CLASSES
 
 
 def vetted(silver: Batch, kinds: KindFinder) -> Batch:
-    """Without the nouns and adjectives that have no roleset as such, and were never annotated.
+    """Return a teacher's batch without the predicates and rolesets that the lexicon rules out.
 
-    A teacher takes many for predicates by their look. A roleset that the lexicon does not give
-    the word becomes unknown.
+    Those are nouns and adjectives that have no roleset as such and were never annotated, which a
+    teacher takes for predicates by their look. A roleset that the word cannot have becomes unknown.
     """
     lexicon, predicates = silver.inventory.lexicon, silver.predicates
     words = [silver.strings[key] for key in silver.columns["ORTH"][predicates.token].tolist()]

@@ -1,3 +1,7 @@
+"""Distillation: the shards, the stream of batches, and the student."""
+
+import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -5,8 +9,10 @@ from random import Random
 import numpy as np
 import pytest
 import spacy
+from resuming import assert_same_checkpoints, interrupted_after
 from spacy.strings import StringStore
 from spacy.tokens import DocBin
+from spacy.training import Example
 from thinc.compat import has_cupy_gpu
 from toy import small_model, toy_doc, toy_pipeline
 
@@ -15,9 +21,10 @@ from spacy_srl.cli.teach import teach
 from spacy_srl.stages.kinds import make_kinds
 from spacy_srl.stages.prediction import Options
 from spacy_srl.training import stream
-from spacy_srl.training.distill import Plan, distill
+from spacy_srl.training.distill import Distillation, distill
 from spacy_srl.training.muon import make_muon, orthogonalize
 from spacy_srl.training.silver import read_shard
+from spacy_srl.training.styles import Restyler, Styles, load_styles
 from spacy_srl.vocabulary.inventory import Inventory
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -50,7 +57,7 @@ def plan(folder, output, steps, **options):
     config["training"]["batcher"]["size"] = 300
     config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.02, warmup_steps=2)
     del config["initialize"]["components"]["srl"]["word_vectors"]
-    return Plan(config.to_str(interpolate=False), folder / "shards", output, 0.1, **options)
+    return Distillation(config.to_str(interpolate=False), folder / "shards", output, 0.1, **options)
 
 
 def span_f(output):
@@ -79,8 +86,8 @@ def test_the_stream_goes_on_from_a_position(folder, monkeypatch, pool_bytes):
     paths, gold = sorted((folder / "shards").glob("*.npz")), read_gold(examples, Inventory())
 
     def read(count, *after):
-        batches = stream.Stream(
-            paths, gold, make_kinds(), gold_share=0.2, words=300, seed=0
+        batches = stream.BatchStream(
+            paths, gold, kinds=make_kinds(), styles=Styles(), gold_share=0.2, words=300, seed=0
         ).batches(*after)
         return [
             (at, make().columns["ORTH"].tolist()) for _, (at, make) in zip(range(count), batches)
@@ -90,18 +97,39 @@ def test_the_stream_goes_on_from_a_position(folder, monkeypatch, pool_bytes):
     assert whole[-1][0][0] > 0 and read(13, whole[6][0]) == whole[7:]
 
 
-def test_an_interrupted_student_resumes_and_learns(folder, tmp_path):
-    def interrupt(line):
-        if line.startswith("100\t"):
-            raise KeyboardInterrupt
+def test_an_interrupted_student_ends_with_the_same_weights(folder, tmp_path, capsys):
+    distill(plan(folder, tmp_path / "whole", 8))
+    with interrupted_after(6):
+        distill(plan(folder, tmp_path / "parts", 8))
+    distill(plan(folder, tmp_path / "parts", 8))
+    assert "Resuming after step 4" in capsys.readouterr().out
+    assert_same_checkpoints(tmp_path / "whole", tmp_path / "parts")
+    distill(replace(plan(folder, tmp_path / "parts", 8), gold_share=0.5))
+    assert len(list(tmp_path.glob("parts/run-*/model-best"))) == 2
 
-    with pytest.raises(KeyboardInterrupt):
-        distill(plan(folder, tmp_path, 100), interrupt)
-    lines = []
-    distill(plan(folder, tmp_path, 100), lines.append)
-    assert lines[0] == "Resuming after step 50." and span_f(tmp_path) > 0.95
-    with pytest.raises(ValueError, match="another config or other shards"):
-        distill(replace(plan(folder, tmp_path, 100), gold_share=0.5), print)
+
+@pytest.mark.parametrize("lost", ["manifest.json", "000001.npz", "the end"])
+def test_incomplete_shards_are_refused(folder, tmp_path, lost):
+    shards = shutil.copytree(folder / "shards", tmp_path / "shards")
+    manifest = json.loads((shards / "manifest.json").read_text())
+    (shards / "manifest.json").write_text(json.dumps(manifest | {"complete": lost != "the end"}))
+    (shards / lost).unlink(missing_ok=True)
+    with pytest.raises(ValueError, match="Run `spacy srl teach` until"):
+        distill(replace(plan(folder, tmp_path / "out", 8), shards=shards))
+    assert not (tmp_path / "out").exists()
+
+
+def test_styles_come_from_the_language():
+    def restyled(styles):
+        doc = toy_doc(spacy.blank("en").vocab, Random(2), 1)
+        batch = read_gold([Example(doc, doc)], Inventory())
+        batch = Restyler(styles, batch.strings)(batch, np.random.default_rng(0))
+        return doc.text, " ".join(batch.strings[key] for key in batch.columns["ORTH"].tolist())
+
+    text, found = restyled(Styles({"upper": 1.0}, 1.0, ".", {"det": 1.0}))
+    assert found.split() == [w for w in text.upper().split() if w not in ("THE", ".")]
+    assert restyled(Styles({}, 0.0)) == (text, text.strip())
+    assert load_styles("en").omitted["det"] > 0 and load_styles("fi") == Styles()
 
 
 NEEDS_GPU = pytest.mark.skipif(not has_cupy_gpu, reason="needs CuPy and a GPU")
@@ -110,7 +138,7 @@ NEEDS_GPU = pytest.mark.skipif(not has_cupy_gpu, reason="needs CuPy and a GPU")
 @pytest.mark.parametrize("gpu_id", [-1, pytest.param(0, marks=NEEDS_GPU)])
 def test_two_processes_train_one_student(folder, tmp_path, gpu_id):
     try:
-        distill(plan(folder, tmp_path, 80, n_process=2, gpu_id=gpu_id), print)
+        distill(plan(folder, tmp_path, 80, n_process=2, gpu_id=gpu_id))
     finally:
         spacy.require_cpu()
     assert span_f(tmp_path) > 0.95

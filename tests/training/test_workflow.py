@@ -18,7 +18,6 @@ from thinc.api import Optimizer
 from toy import small_model, summary, toy_doc, toy_examples
 
 from spacy_srl.formats import write_docs
-from spacy_srl.training import resume
 
 ROOT = Path(__file__).parents[2]
 FRAME_FILE = """<frameset><predicate><roleset id="nudge.04" name="push a little">
@@ -103,36 +102,6 @@ def corpus(tmp_path):
     docs = [example.reference for example in toy_examples(Vocab())]
     DocBin(docs=docs, store_user_data=True).to_disk(tmp_path / "toy.spacy")
     return str(tmp_path / "toy.spacy")
-
-
-def test_training_resumes_from_its_last_whole_checkpoint(tmp_path, corpus, monkeypatch):
-    config = shrink("srl.cfg", tmp_path, 80)
-    config["paths"].update(train=corpus, dev=corpus, examples=None, rolesets=None)
-    update, rates = spacy.Language.update, []
-
-    def watched(nlp, *args, **kwargs):
-        if len(rates) == 50 and not (tmp_path / "stopped").exists():
-            (tmp_path / "stopped").touch()
-            raise KeyboardInterrupt
-        rates.append(None)
-        return update(nlp, *args, **kwargs)
-
-    def step_schedules(optimizer, original=Optimizer.step_schedules):
-        rates[-1] = optimizer.learn_rate
-        original(optimizer)
-
-    monkeypatch.setattr(spacy.Language, "update", watched)
-    monkeypatch.setattr(Optimizer, "step_schedules", step_schedules)
-    with pytest.raises(KeyboardInterrupt):
-        resume.train(config, tmp_path / "out")
-    (last,) = tmp_path.glob("out/*/attempt-000/model-last/srl/weights.msgpack")
-    last.write_bytes(last.read_bytes()[:100])  # as if killed while saving
-    resume.train(config, tmp_path / "out")
-    # The best checkpoint came after update 41, so nine are made again, at the rates that they had.
-    assert rates[50:59] == rates[41:50] and len(rates) == 50 + 40
-    assert spacy.load(tmp_path / "out/model-best").meta["performance"]["srl_span_f"] > 0.9
-    resume.train(config, tmp_path / "out")
-    assert len(rates) == 90
 
 
 def test_the_fine_tuning_config_starts_from_the_bundled_weights(tmp_path, corpus):

@@ -11,7 +11,7 @@ from spacy_srl.formats.irregular import with_irregular_forms
 from spacy_srl.frames.records import Arg, Proposition, set_propositions
 from spacy_srl.layers.senses import Senses
 from spacy_srl.stages.kinds import make_kinds
-from spacy_srl.training.stream import without_tokens
+from spacy_srl.training.styles import without_tokens
 from spacy_srl.training.vetting import vetted
 
 ALIASES = {"turn.01": "turn v", "turn_on.02": "turn_on v", "turn_down.03": "turn_down v"}
