@@ -143,7 +143,10 @@ def _clean_words(
     text: str, stretch: _Stretch, nlp: Language
 ) -> Iterator[tuple[str, int, int, int]]:
     """Yield the (word, start, anchor, end) of a stretch once its edits are made."""
-    parts, starts, ends, joints = [], [], [], []
+    parts: list[str] = []
+    starts: list[int] = []  # where each character of the clean text came from
+    ends: list[int] = []
+    joints: list[int] = []
     done = stretch.start
     for edit in [*sorted(stretch.edits), Edit(stretch.end, stretch.end)]:
         parts += [text[done : edit.start], edit.replacement]

@@ -16,7 +16,7 @@ def train_splitter(
     model: shared.ModelName = None,
     gold: Annotated[Path | None, Option(help="A corpus with true sentences, to mix in.")] = None,
     gold_share: Annotated[float, Option(min=0, max=1, help="Its share of the texts.")] = 0.2,
-    steps: Annotated[int, Option(min=1, help="Updates, of about 3,000 words each.")] = 3000,
+    steps: Annotated[int, Option(min=1, help="Updates, of about 3,000 words each.")] = 4000,
 ) -> None:
     """Give a pipeline a new sentence splitter, trained on text in its language."""
     from ..corpora.texts import ReadOptions, read_texts

@@ -20,7 +20,7 @@ _DISTANCES = np.array([2, 3, 4, 5, 7, 10, 15, 25, 50])
 _BRACKET_REACH = 40
 # Each feature has a block of this many values.
 _BLOCK = 128
-N_LAYOUT_VALUES = 7 * _BLOCK
+N_LAYOUT_VALUES = 8 * _BLOCK
 
 
 def _after_final(batch: Batch) -> np.ndarray:
@@ -98,7 +98,7 @@ def layout_features(batch: Batch, rows: np.ndarray) -> np.ndarray:
     opened_by = np.append(np.where(is_first, 0, all_gaps)[starts], 0)
 
     written = np.append(is_written.nonzero()[0], len(batch))
-    since = rows - written[written.searchsorted(rows) - 1]
+    previous = written[written.searchsorted(rows) - 1]
     until = written[written.searchsorted(rows, side="right")] - rows
     is_break = gap >= LINE
     values = [
@@ -107,9 +107,11 @@ def layout_features(batch: Batch, rows: np.ndarray) -> np.ndarray:
         gap * 16 + is_break * _FULLNESS.searchsorted(needed / (widest + 1)),
         (opened_by[line] * N_GAPS + gap) * N_GAPS
         + is_break * opened_by.take(line + 2, mode="clip"),
-        gap * 16 + _DISTANCES.searchsorted(since),
+        gap * 16 + _DISTANCES.searchsorted(rows - previous),
         gap * 16 + _DISTANCES.searchsorted(until),
         gap * 2 + _in_brackets(batch, rows),
+        # A writer who began the last sentence with a capital will seldom begin this one without.
+        (gap * 4 + (bits[previous] // marks.LOWER & 3)) * 4 + case,
     ]
     return np.stack(values) + _BLOCK * np.arange(len(values))[:, None]
 

@@ -76,8 +76,7 @@ class Sentences(Stage[Batch, np.ndarray]):
 
     def predict(self, batch: Batch) -> np.ndarray:
         is_start, is_open = batch.columns["given"] == 1, batch.columns["given"] == 0
-        rows = (possible_starts(batch) & is_open).nonzero()[0] if is_open.any() else ()
-        if not len(rows):
+        if not is_open.any() or not len(rows := (possible_starts(batch) & is_open).nonzero()[0]):
             return is_start
         features, probability = layout_features(batch, rows), np.zeros(len(batch))
         for at in range(0, len(rows), _PLACES):

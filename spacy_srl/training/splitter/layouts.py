@@ -1,13 +1,14 @@
 """Writes passages with known sentence boundaries in the layouts that people's text comes in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from .boundaries import DOUBTFUL, INSIDE, START, Passage, ends_sentence
 
 _MARKERS = ("- ", "* ", "• ", "{}. ", "{}) ", "({}) ")
+_CASES: list[Callable[[str], str]] = [str, str.lower, str.upper]
 
 
 @dataclass
@@ -30,21 +31,33 @@ def lay_out(passages: Sequence[Passage], random: Random) -> tuple[str, dict[int,
             block[-1].text = block[-1].text.removesuffix(".") or "."
         block[0].gap = between + block[0].gap.lstrip(" \n")
         words += block
+    if words[0].text[0].isupper():
+        _abbreviate(words, random)
     style = random.choices(
-        [None, _wrapped, _line_for_each_sentence, _transcribed, _tokenized], [64, 24, 5, 3, 4]
+        [None, _wrapped, _line_for_each_sentence, _transcribed, _tokenized], [62, 24, 5, 5, 4]
     )[0]
     if style is not None:
         words = style(words, random)
     for word in random.sample(words, min(len(words), random.choices([0, 1, 3], [6, 1, 1])[0])):
         if word.gap == " ":  # a stray break, as between two pages
             word.gap = random.choice(["\n", "\n\n"])
-    recase = random.choices([str, str.lower, str.upper], [92, 7, 1])[0]
+    recase = random.choices(_CASES, [92, 7, 1])[0]
     text, labels = "", {}
     for word in words:
         text += word.gap if text else word.gap.lstrip()
         labels[len(text)] = word.label
         text += recase(word.text)
     return text, labels
+
+
+def _abbreviate(words: list[_Word], random: Random) -> None:
+    """Shorten a few words in mid-sentence, so that abbreviations never seen are still known."""
+    for word, following in zip(words, words[1:]):
+        goes_on = following.label == INSIDE and (
+            following.text.islower() or following.text.isdigit()
+        )
+        if goes_on and len(word.text) > 5 and word.text.isalpha() and random.random() < 0.01:
+            word.text = word.text[: random.randint(2, 5)] + "."
 
 
 def _with_heading(block: list[_Word], random: Random) -> list[_Word]:
@@ -120,7 +133,7 @@ def _line_for_each_sentence(words: list[_Word], random: Random) -> list[_Word]:
 
 def _transcribed(words: list[_Word], random: Random) -> list[_Word]:
     """Leave out all punctuation and line breaks, as speech recognizers do."""
-    recase = random.choice([str.lower, str.lower, str])
+    recase = random.choices(_CASES, [1, 2, 0])[0]
     bare = [_Word(" ", recase(re.sub(r"[^\w'’]", "", word.text)), word.label) for word in words]
     return [word for word in bare if word.text]
 
