@@ -13,7 +13,7 @@ _SHARD_SIZE = 1_000_000  # characters
 
 @command("teach")
 def teach(
-    teacher: Annotated[str, Argument(help="A pipeline with an `srl` component.")],
+    teacher: Annotated[str, Argument(help="`large`, or a pipeline with an `srl` component.")],
     texts: Annotated[list[Path], Argument(help="Files and folders of text, as for `label`.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the shards.")],
     sentences: Annotated[
@@ -21,15 +21,19 @@ def teach(
     ] = None,
     lines: shared.Lines = False,
     n_process: Annotated[int, Option(min=1, help="Processes to run.")] = 1,
+    encoder: shared.Encoder = None,
     gpu_id: shared.GpuId = -1,
 ) -> None:
     """Have a teacher label text, trees included, for `distill`. Run it again to resume."""
     from ..corpora.inputs import find_inputs
     from ..corpora.run import CorpusRun
     from ..corpora.texts import ReadOptions
+    from ..pretrained.catalogue import entries
     from ..training.silver import Teacher
 
-    pipeline = shared.choose_pipeline(teacher, gpu_id=gpu_id)
+    is_bundled = teacher in {entry.size for entry in entries()} and not Path(teacher).is_dir()
+    model, size = (None, teacher) if is_bundled else (teacher, None)
+    pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, size=size, encoder=encoder)
     files = shared.choose_files(texts, output=output)
     if sentences:
         files += find_inputs([sentences], format="sentences")

@@ -26,10 +26,10 @@ def Arcs(width: int) -> Model[EncodedBatch, Array]:
     A token's own position stands for the root.
     """
     layers = children(hidden=Join(2 * width, 1), query=Dense(width + N_DISTANCES))
-    return Model("arcs", forward, init=init, **layers, dims={"width": width})
+    return Model("arcs", _forward, init=_init, **layers, dims={"width": width})
 
 
-def init(model: Model, X: EncodedBatch, Y: Any = None) -> None:
+def _init(model: Model, X: EncodedBatch, Y: Any = None) -> None:
     init_join(model.layers[0], [X.vectors.width])
     init_dense(model.layers[1], model.get_dim("width"), scale=0.1)
 
@@ -77,7 +77,7 @@ def _products(batch: EncodedBatch, queries: Array, keys: Array) -> tuple[Array, 
     return scores, backprop
 
 
-def forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, Callable]:
     xp, width = model.ops.xp, model.get_dim("width")
     hidden, backprop_hidden = model.layers[0](([Rows(batch.vectors)], None), is_train)
     asked, backprop_asked = model.layers[1](hidden[:, :width], is_train)

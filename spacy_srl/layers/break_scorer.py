@@ -19,16 +19,16 @@ Sides = tuple[Sequence[Rows], np.ndarray]
 def BreakScorer(width: int) -> Model[Sides, Array]:
     """Build a layer that gives (places, 1) logits through one hidden layer of this width."""
     layers = children(hidden=Join(width, 2, features=True), output=Dense(1))
-    return Model("break_scorer", forward, init=init, **layers)
+    return Model("break_scorer", _forward, init=_init, **layers)
 
 
-def init(model: Model, X: Sides, Y: None = None) -> None:
+def _init(model: Model, X: Sides, Y: None = None) -> None:
     hidden, output = model.layers
     init_join(hidden, [side.vectors.width for side in X[0]], N_LAYOUT_VALUES)
     init_dense(output, hidden.get_dim("nO"), scale=0.1)
 
 
-def forward(model: Model, X: Sides, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, X: Sides, is_train: bool) -> tuple[Array, Callable]:
     hidden, backprop_hidden = model.layers[0](X, is_train)
     scores, backprop_output = model.layers[1](hidden, is_train)
     return scores, lambda dY: backprop_hidden(backprop_output(dY))

@@ -25,15 +25,15 @@ def WordEmbed(
     """
     return Model(
         "word_embed",
-        forward,
-        init=init,
+        _forward,
+        init=_init,
         **children(table=Bag(width)),
         dims={"nO": width, "rows": rows},
         attrs={"vocabulary": vocabulary, "word_dropout": word_dropout, "classes": classes},
     )
 
 
-def init(model: Model, X: Batch, Y: Any = None) -> None:
+def _init(model: Model, X: Batch, Y: Any = None) -> None:
     own = len(X.inventory.vocabulary) if model.attrs["vocabulary"] else 1
     init_bag(model.layers[0], model.get_dim("rows") + own, scale=0.05)
 
@@ -55,7 +55,7 @@ def _set_own_vectors(model: Model, vectors: np.ndarray) -> None:
     table[model.get_dim("rows") + 1 :, : axes.shape[1]] = model.ops.asarray(reduced)
 
 
-def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
+def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
     features, rows = batch.words
     hashed = model.get_dim("rows")
     ids = features[1 : None if model.attrs["classes"] else -1] % hashed

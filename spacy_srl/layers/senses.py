@@ -39,10 +39,10 @@ def SenseScorer(
         described=Dense(width, bias=False) if descriptions else None,
     )
     params: dict = {"places": None} if particles else {}
-    return Model("sense_scorer", forward, init=init, dims={"rows": rows}, params=params, **layers)
+    return Model("sense_scorer", _forward, init=_init, dims={"rows": rows}, params=params, **layers)
 
 
-def init(model: Model, X: Senses, Y: None = None) -> None:
+def _init(model: Model, X: Senses, Y: None = None) -> None:
     hidden, query = model.layers[:2]
     init_join(hidden, [X.batch.vectors.width])
     init_dense(query, hidden.get_dim("nO"), scale=0.3)
@@ -51,7 +51,7 @@ def init(model: Model, X: Senses, Y: None = None) -> None:
         model.set_param("places", model.ops.asarray1f(_PARTICLE_PRIOR))
 
 
-def forward(model: Model, senses: Senses, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, senses: Senses, is_train: bool) -> tuple[Array, Callable]:
     source = Rows(senses.batch.vectors, senses.batch.predicates.token)
     hidden, backprop_hidden = model.layers[0](([source], None), is_train)
     queries, backprop_queries = model.layers[1](hidden, is_train)

@@ -19,7 +19,8 @@ _MAX_WORD_PIECES = 8
 _SHORTEST_ROW = 64
 
 
-def _backend() -> Any:
+def require_extra() -> Any:
+    """Return the module with the torch code, or raise a ValueError that says what to install."""
     try:
         from . import transformer_shim
     except ImportError as error:
@@ -48,10 +49,10 @@ def TransformerEncoder(
     adapter_rank: train LoRA adapters (Hu et al. 2022) of this rank on all linear layers, and not
         the transformer's own weights. 0 trains those.
     checksum: refuse a pretrained model whose `weights_checksum` is another.
-    precision: of the products in prediction: "float32", "bfloat16" or, on a CPU, "int8". "auto"
-        takes bfloat16 where the hardware has it, and else float32.
+    precision: of the products in prediction: "float32" or "bfloat16". "auto" takes bfloat16
+        where the hardware has it, and else float32.
     """
-    shim = _backend().EncoderShim(
+    shim = require_extra().EncoderShim(
         name,
         rate_factor=rate_factor,
         adapter_rank=adapter_rank,
@@ -59,10 +60,10 @@ def TransformerEncoder(
         precision=precision,
     )
     attrs, layers = {"dropout_rate": 0.0}, children(output=Dense(width))
-    return Model("transformer_encoder", forward, init=init, shims=[shim], attrs=attrs, **layers)
+    return Model("transformer_encoder", _forward, init=_init, shims=[shim], attrs=attrs, **layers)
 
 
-def init(model: Model, X: Batch, Y: None = None) -> None:
+def _init(model: Model, X: Batch, Y: None = None) -> None:
     shim: Any = model.shims[0]
     shim.start()
     init_dense(model.layers[0], shim.width)
@@ -88,7 +89,7 @@ def _pack(sizes: np.ndarray, width: int) -> tuple[np.ndarray, int]:
     return first, int(np.count_nonzero(used))
 
 
-def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
+def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:
     shim: Any = model.shims[0]
     tokenizer = shim.tokenizer
     keys, word = np.unique(batch.columns["ORTH"], return_inverse=True)
@@ -131,7 +132,7 @@ def make_word_vectors(name: str) -> Callable[[Sequence[str]], np.ndarray]:
     """Make a function that gives words the mean of a transformer's embeddings of their pieces."""
 
     def word_vectors(words: Sequence[str]) -> np.ndarray:
-        shim = _backend().EncoderShim(name)
+        shim = require_extra().EncoderShim(name)
         shim.start()
         embeddings = shim.input_embeddings()
         total = np.zeros((len(words), embeddings.shape[1]), dtype=np.float32)

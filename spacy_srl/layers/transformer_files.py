@@ -16,7 +16,7 @@ _WEIGHTS = "model.safetensors"
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Hide the report on the language-model head, which an encoder does not use."""
     level = logging.get_verbosity()
     logging.set_verbosity_error()
@@ -29,7 +29,7 @@ def _quietly() -> Iterator[None]:
 def fetch(name: str, checksum: str | None = None) -> tuple[Any, Any]:
     """Return the encoder and tokenizer in a folder, or download them from the Hugging Face hub."""
     try:
-        with _quietly():
+        with quietly():
             tokenizer = AutoTokenizer.from_pretrained(name)
             model = AutoModel.from_pretrained(name, dtype=torch.float32)
     except (OSError, ValueError) as error:

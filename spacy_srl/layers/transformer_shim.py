@@ -14,7 +14,7 @@ from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2to
 from ..kernels.arrays import Array
 from .transformer_files import fetch, from_files, to_files
 
-_PRECISIONS = ("auto", "float32", "bfloat16", "int8")
+_PRECISIONS = ("auto", "float32", "bfloat16")
 
 
 class EncoderShim(Shim):
@@ -139,9 +139,6 @@ class EncoderShim(Shim):
             if isinstance(part, LoraLayer):
                 part.merge()
                 model.set_submodule(name, part.get_base_layer())
-        if self.precision == "int8":
-            config = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-            return torch.ao.quantization.quantize_dynamic(model.float(), config, inplace=True)
         is_half = self.precision == "bfloat16" or (self.precision == "auto" and self._has_bfloat16)
         return model.to(torch.bfloat16 if is_half else torch.float32)
 

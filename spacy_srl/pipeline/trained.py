@@ -1,7 +1,7 @@
 """A component's model together with its labels: where they come from, and how they are stored.
 
 A component's folder has `weights.msgpack` and, if the model splits sentences, `sentences.msgpack`.
-As bytes they are one file.
+A transformer's own files are in the folder `encoder`. As bytes, they are all one file.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -132,23 +132,27 @@ class TrainedModel:
         """Return everything as one file, which is empty if there are no weights."""
         return weights.pack(self._body()) if self.has_weights else b""
 
-    def to_disk(self, folder: Path, **options: Any) -> None:
+    def to_disk(self, folder: Path, *, compress: bool = False, **options: Any) -> None:
         """Write the component's files. The options are `with_config` and those of `get_layers`."""
-        folder.mkdir(parents=True, exist_ok=True)
         files = {WEIGHTS: b""}
         if self.has_weights:
             body = self._body(**options)
-            paths = list(filter(_is_splitter, body["layers"]))
-            if splitter := {path: body["layers"].pop(path) for path in paths}:
+            layers = body["layers"]
+            if splitter := {path: layers.pop(path) for path in list(filter(_is_splitter, layers))}:
                 files[SPLITTER] = weights.pack({"layers": splitter})
-            files[WEIGHTS] = weights.pack(body)
+            for path, state in layers.items():
+                for name, data in state.get("files", {}).items():
+                    files[f"{path}/{name}"], state["files"][name] = data, None
+            files[WEIGHTS] = weights.pack(body, compress=compress)
         for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(folder / name) as stream:
                 stream.write(data)
 
     def from_bytes(self, data: bytes) -> Stages:
         """Load what `to_bytes` returned. The stages are new if it has another config."""
-        self._load(data, "these bytes", None, _everything)
+        if data or self.entry is not None:  # a component without weights stores nothing
+            self._load(*weights.unpack(data, "these bytes"), "these bytes", {}, _everything)
         return self.stages
 
     def from_disk(
@@ -159,30 +163,36 @@ class TrainedModel:
         splitter: the folder of the splitter's file, if that is another.
         with_reranker: if false, the folder has this model but for the reranker.
         """
-        file = folder / WEIGHTS
+        file, splitter = folder / WEIGHTS, (splitter or folder) / SPLITTER
         if not file.is_file():
             raise ValueError(f"The SRL weights {file} are missing. Install or copy them again.")
-        wanted = _everything if with_reranker else _is_local
-        self._load(file.read_bytes(), str(file), (splitter or folder) / SPLITTER, wanted)
+        if not file.stat().st_size and self.entry is None:
+            return self.stages
+        version, body = weights.unpack(file.read_bytes(), str(file))
+        for path, state in body.get("layers", {}).items():
+            for name in state.get("files", ()):
+                state["files"][name] = (folder / path / name).read_bytes()
+        has_splitter = splitter.is_file() and self.stages.sentences is not None
+        others = _read_splitter(splitter) if has_splitter else {}
+        self._load(version, body, str(file), others, _everything if with_reranker else _is_local)
         return self.stages
 
     def _load(
-        self, data: bytes, origin: str, splitter: Path | None, wanted: Callable[[str], bool]
+        self,
+        version: int,
+        body: dict[str, Any],
+        origin: str,
+        others: weights.Layers,
+        wanted: Callable[[str], bool],
     ) -> None:
-        if not data and self.entry is None:  # a component without weights stores nothing
-            return
-        version, body = weights.unpack(data, origin)
-        del data
-        own_splitter = {}
-        if splitter is not None and splitter.is_file() and self.stages.sentences is not None:
-            own_splitter = _read_splitter(splitter)
         if body.get("config"):
             self._build(Config().from_str(body["config"])["model"])
         try:
+            is_named = version > 1
             layers = (
-                body["layers"] if version > 1 else named_weights(self.stages, body["model"], wanted)
+                body["layers"] if is_named else named_weights(self.stages, body["model"], wanted)
             )
-            layers.update(own_splitter)
+            layers.update(others)
             weights.set_layers(self.stages, layers, wanted)
         except weights.Mismatch as error:
             raise ValueError(

@@ -1,21 +1,22 @@
 """A trained model as bytes: msgpack, never pickle.
 
-The bytes are a map of "format", "checksum" (CRC-32 of the body) and "body", which is msgpack too.
-In format 2 the body has "layers", and whatever else its writer adds, such as the "inventory".
-"layers" maps each layer's path, such as "labeler/scorer/mlp/output", to:
+The bytes are a map of "format", "checksum" (CRC-32 of the body) and "body", which is msgpack too,
+and compressed if "zlib" is true. In format 2 the body has "layers", and whatever else its writer
+adds, such as the "inventory". "layers" maps each layer's path, such as "labeler/edges", to:
 
     dims      its sizes
     params    name -> {"values": array}, as float32 or float16, or as int8 with "scales": one
               float32 for each row, by which that row is multiplied
     learned   its attributes that come from training, such as the keys of its features
-    files     name -> bytes, for a transformer that is stored whole
+    files     name -> bytes, for a transformer that is stored whole; None for a file in a folder
+              at the layer's path, beside these weights
 
 Settings are not stored: the config governs them.
 """
 
+import zlib
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
-from zlib import crc32
 
 import numpy as np
 import srsly
@@ -38,10 +39,12 @@ class Mismatch(ValueError):
     """The stored layers are not those of the model."""
 
 
-def pack(body: Mapping[str, Any]) -> bytes:
+def pack(body: Mapping[str, Any], *, compress: bool = False) -> bytes:
     """Return the bytes of a file with this body."""
     data = srsly.msgpack_dumps(body)
-    return srsly.msgpack_dumps({"format": FORMAT_VERSION, "checksum": crc32(data), "body": data})
+    data = zlib.compress(data) if compress else data
+    header = {"format": FORMAT_VERSION, "checksum": zlib.crc32(data), "zlib": compress}
+    return srsly.msgpack_dumps(header | {"body": data})
 
 
 def unpack(data: bytes, origin: str) -> tuple[int, dict[str, Any]]:
@@ -50,7 +53,7 @@ def unpack(data: bytes, origin: str) -> tuple[int, dict[str, Any]]:
         stored = srsly.msgpack_loads(data)
         version = stored["format"]
         is_known = version in (1, FORMAT_VERSION)
-        intact = not is_known or crc32(stored["body"]) == stored["checksum"]
+        intact = not is_known or zlib.crc32(stored["body"]) == stored["checksum"]
     except (ValueError, KeyError, TypeError):
         intact = False
     if not intact:
@@ -62,8 +65,9 @@ def unpack(data: bytes, origin: str) -> tuple[int, dict[str, Any]]:
             f"The SRL weights in {origin} have format {version!r}, and this spacy_srl reads "
             f"formats up to {FORMAT_VERSION}. Upgrade spacy_srl."
         )
+    body = zlib.decompress(stored["body"]) if stored.get("zlib") else stored["body"]
     # Tuples, since the lexicon as lists would set off a full garbage collection.
-    return version, srsly.msgpack_loads(stored.pop("body"), use_list=False)
+    return version, srsly.msgpack_loads(body, use_list=False)
 
 
 def get_layers(model: Model, *, precision: Precision = "float32", whole: bool = True) -> Layers:

@@ -2,6 +2,7 @@
 
     language.cfg        its `Conventions`
     irregular.txt       verbs with their irregular forms, one a line
+    things.txt          nouns that have a roleset, but mostly name no event
     sentences.msgpack   the weights of its sentence splitter
 
 A language may lack any of them.
@@ -45,6 +46,15 @@ def conventions(lang: str) -> Conventions:
 @cache
 def irregular_verbs(lang: str) -> dict[str, list[str]]:
     """Return each irregular verb's forms."""
-    file = catalogue.ROOT / lang / "irregular.txt"
+    return {lemma: forms for lemma, *forms in _rows(lang, "irregular.txt")}
+
+
+def things(lang: str) -> set[str]:
+    """Return the nouns that have a roleset, but mostly name no event."""
+    return {word for row in _rows(lang, "things.txt") for word in row}
+
+
+def _rows(lang: str, name: str) -> list[list[str]]:
+    file = catalogue.ROOT / lang / name
     lines = file.read_text("utf-8").splitlines() if file.is_file() else []
-    return {lemma: forms for lemma, *forms in map(str.split, lines) if lemma != "#"}
+    return [line.split() for line in lines if line and not line.startswith("#")]

@@ -29,7 +29,11 @@ def bundle(
     component: Any = nlp.get_pipe("srl")
     with TemporaryDirectory() as scratch:
         component.trained.to_disk(
-            Path(scratch), precision=precision, whole=False, with_config=False
+            Path(scratch),
+            precision=precision,
+            compress=precision == "int8",
+            whole=False,
+            with_config=False,
         )
         files = {path.name: path.read_bytes() for path in Path(scratch).iterdir()}
     folder = catalogue.Entry(nlp.lang or "", size).folder

@@ -60,6 +60,16 @@ def test_token_layer_gradients(batch, layer):
     check(layer(6), batch, batch)
 
 
+def test_long_sentences_get_the_same_arcs_without_padding_the_others(batch, monkeypatch):
+    model = Arcs(6).initialize(X=batch)
+    randomize(model)
+    together = model.predict(batch)
+    monkeypatch.setattr("spacy_srl.layers.arcs._LONG", 6)
+    assert batch.lengths.min() <= 6 < batch.lengths.max()
+    np.testing.assert_allclose(model.predict(batch), together)
+    check_gradients(model, batch, [batch.vectors])
+
+
 def test_relation_gradients(batch):
     check(Relations(6), (batch, batch.heads), batch)
 
