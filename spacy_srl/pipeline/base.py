@@ -167,8 +167,8 @@ class StagePipe(TrainablePipe):
         """Make the component ready to train on the examples. An error leaves it as it was.
 
         keep_weights: go on from the present weights, and add the examples' new roles. False asks
-            for a new model with random weights. By default, weights that were trained or loaded
-            are kept, and the untouched bundled ones only if no example has frames.
+            for a new model with random weights, once. By default, weights that were trained or
+            loaded are kept, and the untouched bundled ones only if no example has frames.
         local_weights: the folder of a trained component that has this model but for the reranker.
             Only the reranker then starts anew.
 
@@ -200,6 +200,8 @@ class StagePipe(TrainablePipe):
             max_words=max_words,
             word_vectors=word_vectors,
         )
+        if nlp is not None:  # the pipeline will be saved with this config, and must not ask again
+            nlp.config["initialize"]["components"].get(self.name, {}).pop("keep_weights", None)
 
     def _keeps_weights(self, asked: bool | None, *, is_annotated: bool) -> bool:
         if not self.trained.has_weights:

@@ -17,7 +17,7 @@ from spacy.util import load_model_from_config, registry, resolve_dot_names
 from thinc.api import Config, fix_random_seed, set_dropout_rate
 
 from ..batch.batch import Predicates
-from ..batch.gold import as_spaced_text, read_gold
+from ..batch.gold import as_spaced_text
 from ..corpora.shards import MANIFEST
 from ..vocabulary.inventory import Inventory
 from .run import TrainingRun, Update
@@ -92,7 +92,7 @@ def _start(shards: list[Path], config: Config) -> Language:
     taught = (read_shard(path, nlp.vocab.strings, blank) for path in shards)
     # The lexicon comes from annotation alone, so that it can vet the teacher.
     silver = (replace(shard, predicates=Predicates.at(shard.predicates.token)) for shard in taught)
-    student.start(chain([read_gold(examples, blank)], silver), examples[:10], **options)
+    student.start(chain([student.read_gold(examples, blank)], silver), examples[:10], **options)
     return nlp
 
 
@@ -102,7 +102,7 @@ def _updates(job: Distillation, run: TrainingRun, member: Member | None) -> Iter
     set_dropout_rate(student.model, settings["dropout"])
     batches = BatchStream(
         shard_paths(job.shards),
-        read_gold(list(run.corpus("train_corpus")(run.nlp)), student.inventory),
+        student.read_gold(list(run.corpus("train_corpus")(run.nlp)), student.inventory),
         kinds=student.model.predicates.kinds,
         styles=load_styles(run.nlp.vocab.lang),
         gold_share=job.gold_share,

@@ -93,6 +93,10 @@ def test_the_config_can_ask_for_a_new_model():
     nlp.config["initialize"]["components"] = {"srl": {"keep_weights": False}}
     nlp.initialize(lambda: examples)
     assert nlp.evaluate(examples)["srl_span_f"] < 0.3
+    nlp.update(examples)
+    updated = weights(nlp.get_pipe("srl"))
+    nlp.initialize(lambda: examples)
+    assert weights(nlp.get_pipe("srl")) == updated
 
 
 def test_untouched_bundled_weights_start_afresh_and_say_so():
