@@ -6,35 +6,46 @@ from typing import TYPE_CHECKING, Any
 
 from .frames.records import mark_predicates
 from .frames.rolesets import FramesNotDownloaded
-from .frames.views import Argument, Frame
+from .frames.views import Argument, Frame, Participant
 
 if TYPE_CHECKING:
+    from .export.events import match_records, triples
     from .export.pictures import render
     from .export.spans import to_spans
     from .export.tables import argument_records, frame_records
     from .formats.jsonl import read_jsonl, to_json
+    from .frames.matcher import FrameMatch, FrameMatcher
 
 __all__ = [
     "Argument",
     "Frame",
+    "FrameMatch",
+    "FrameMatcher",
     "FramesNotDownloaded",
+    "Participant",
     "argument_records",
     "frame_records",
     "mark_predicates",
+    "match_records",
     "read_jsonl",
     "render",
     "to_json",
     "to_spans",
+    "triples",
 ]
 
 # Every `spacy.blank` imports this package, so these load on first use.
 _LAZY = {
+    "FrameMatch": "frames.matcher",
+    "FrameMatcher": "frames.matcher",
     "argument_records": "export.tables",
     "frame_records": "export.tables",
+    "match_records": "export.events",
     "read_jsonl": "formats.jsonl",
     "render": "export.pictures",
     "to_json": "formats.jsonl",
     "to_spans": "export.spans",
+    "triples": "export.events",
 }
 
 

@@ -1,6 +1,7 @@
 """Docs into a batch at the start, and frames out of it at the end."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice, pairwise
 
 import numpy as np
@@ -14,8 +15,9 @@ from ..frames.records import (
     make_records,
     marked_predicates,
 )
+from ..frames.trees import MAX_WORD_SIZE, ROW_TYPE, TAG_COLUMNS, tag_code
 from ..kernels.arrays import changes, objects, offsets, ragged, runs
-from ..vocabulary.inventory import Inventory
+from ..vocabulary.inventory import Inventory, Labels
 from .batch import UNKNOWN, Arguments, Batch, Predicates
 from .words import Columns, read_words
 
@@ -136,9 +138,37 @@ def write_frames(batch: Batch) -> list[Records]:
         (columns["first"][first] - at).tolist(),
         (columns["last"][first + batch.lengths[sentence] - 1] - at).tolist(),
         [listed[start:end] for start, end in pairwise(bounds)],
+        _packed_trees(batch),
     )
     counts = np.bincount(batch.columns["document"][token], minlength=len(batch.docs))
     return [dict(islice(records, count)) for count in counts.tolist()]
+
+
+def _packed_trees(batch: Batch) -> list[bytes]:
+    """Return each predicate's part of the tree, as `frames.trees` lays it out."""
+    columns, token, inventory = batch.columns, batch.predicates.token, batch.inventory
+    if not len(token) or "DEP" not in columns:
+        return [b""] * len(token)
+    rows = np.empty(len(batch), ROW_TYPE)
+    for name in TAG_COLUMNS:
+        labels = inventory.labels[name]
+        rows[name] = _codes(labels, name, inventory.lang)[labels.numbers(columns[name])]
+    if not rows["DEP"].any():  # the tree follows another scheme than UD
+        return [b""] * len(token)
+    first = batch.starts[batch.sentence]
+    rows["start"] = start = columns["start"] - columns["first"][first]
+    rows["size"] = np.minimum(columns["end"] - columns["start"], MAX_WORD_SIZE)
+    rows["head"] = np.where(batch.heads < 0, start, start[batch.heads])
+    low = first[token]
+    high = low + batch.lengths[batch.sentence[token]]
+    low[1:], high[:-1] = np.maximum(low[1:], token[:-1] + 1), np.minimum(high[:-1], token[1:])
+    data, size = rows.tobytes(), ROW_TYPE.itemsize
+    return [data[a:b] for a, b in zip((low * size).tolist(), (high * size).tolist())]
+
+
+@lru_cache(maxsize=32)
+def _codes(labels: Labels, column: str, lang: str) -> np.ndarray:
+    return np.array([tag_code(column, name, lang) for name in labels.names], dtype=np.uint8)
 
 
 def sentence_starts(batch: Batch) -> list[np.ndarray | None]:

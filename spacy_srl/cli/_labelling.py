@@ -1,4 +1,4 @@
-"""The options that `label`, `render` and `teach` share, and how they become inputs and a model."""
+"""The options that the labelling commands share, and how they become inputs and a model."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..files import open_output, protect_inputs
-from ..frames.records import KINDS
+from ..files import open_output, protect_inputs, suffix
+from ..frames.records import KINDS, has_records
 from ..pretrained.catalogue import DEFAULT_SIZE, FALLBACK_LANGUAGE, find_entry
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
     from ..corpora.annotated import AnnotatedFile
+    from ..corpora.job import LabelJob
     from ..corpora.options import PipelineOptions
+    from ..corpora.run import CorpusRun
     from ..corpora.texts import Text
+    from ..export.graph import GraphWriter
     from ..export.writers import Writer
     from ..formats.input_file import InputFile
 
@@ -41,6 +44,20 @@ Texts = Annotated[
 ]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write this file, not standard output.")
+]
+OutputDir = Annotated[
+    Path | None, typer.Option(help="Write shards to this folder. Run again to resume.")
+]
+Processes = Annotated[int, typer.Option("--n-process", "-n", min=1, help="Processes.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+ShardSize = Annotated[
+    int, typer.Option(min=1, help="Characters to label at a time, and in each shard.")
+]
+Progress = Annotated[
+    bool | None, typer.Option(help="Show progress. Default: if standard error is a terminal.")
+]
+KeepFields = Annotated[
+    str | None, typer.Option(help="The input's fields or columns to carry along, as date,speaker.")
 ]
 Lines = Annotated[bool, typer.Option("--lines", help="Each line of a text file is a document.")]
 InputFormat = Annotated[
@@ -74,6 +91,38 @@ Encoder = Annotated[
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 
 
+_BY_SUFFIX = {
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
+    ".csv": "csv",
+    ".spacy": "spacy",
+}
+
+
+def split_names(listed: str | None) -> tuple[str, ...]:
+    """Return the names in an option's value such as "date,speaker"."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, (listed or "").split(",")))))
+
+
+def format_by_name(output: Path | None) -> str | None:
+    """Return the format that the output's name asks for, if it asks for one."""
+    ending = suffix(output) if output else ""
+    if ending in (".html", ".htm"):
+        raise ValueError("For a page of HTML, use `spacy srl render`.")
+    if ending in (".xlsx", ".xls", ".ods", ".tsv"):
+        raise ValueError(f"For a spreadsheet, name a .csv file, not {output}.")
+    return _BY_SUFFIX.get(ending)
+
+
+def check_targets(output: Path | None, output_dir: Path | None, *, texts: list[str] | None) -> None:
+    """Refuse a use of --output and --output-dir that makes no sense."""
+    if output and output_dir:
+        raise ValueError("Give --output or --output-dir, not both.")
+    if output and output.is_dir():
+        raise ValueError(f"{output} is a folder. To write shards there, give --output-dir.")
+    if output_dir and texts:
+        raise ValueError("--output-dir is for files and standard input. With --text, use --output.")
+
+
 def choose_pipeline(
     model: str | None, *, gpu_id: int, kinds: str | None = None, **options: Any
 ) -> "PipelineOptions":
@@ -102,6 +151,7 @@ def choose_files(
 ) -> list["InputFile"]:
     """Return the files to read, or none if the text is on the command line."""
     from ..corpora.inputs import STDIN, find_inputs
+    from ..corpora.shards import MANIFEST
 
     if texts:
         if inputs:
@@ -117,7 +167,7 @@ def choose_files(
         exclude=output if output and output.is_dir() else None,
         on_skip=skipped.append,
     )
-    if skipped:
+    if skipped := [path for path in skipped if path.name != MANIFEST]:
         more = f" and {len(skipped) - 3:,} more" if len(skipped) > 3 else ""
         names = ", ".join(map(str, skipped[:3]))
         typer.echo(f"Not read: {names}{more}. Name them, or give --input-format.", err=True)
@@ -176,9 +226,46 @@ def annotated_file(
         yield AnnotatedFile(copy.path, detect_format(copy.path), syntax, treebank)
 
 
-def write_labelled(docs: Iterable["Doc"], writer: "Writer", output: Path | None) -> None:
+def write_labelled(
+    docs: Iterable["Doc"], writer: "Writer | GraphWriter", output: Path | None
+) -> None:
     """Write Docs that have their frames to a file or standard output: all of them, or nothing."""
     from spacy.util import minibatch
 
     with open_output(output or sys.stdout.buffer) as stream:
         writer.write((writer.body(batch) for batch in minibatch(docs, 100)), stream)
+
+
+def run_job(
+    run: "CorpusRun",
+    job: "LabelJob",
+    files: list["InputFile"],
+    texts: list[str] | None,
+    output: Path | None,
+    output_dir: Path | None,
+) -> None:
+    """Run a job on --text or on the files. CoNLL and .spacy files keep the frames that they hold."""
+    if files and all(file.format == "annotated" for file in files) and run.reading.keep_frames:
+        if output_dir or run.scheduler or run.n_process > 1:
+            raise ValueError("CoNLL and .spacy files are read in one process, into one file.")
+        write_labelled(_held_docs(files, job.options), job.writer, output)
+    elif output_dir:
+        run.to_folder(job, files, output_dir)
+    elif texts:
+        named = job.writer.format != "table"
+        run.texts_to_file(job, given_texts(texts, lines=run.reading.lines, named=named), output)
+    else:
+        run.to_file(job, files, output)
+
+
+def _held_docs(files: list["InputFile"], pipeline: "PipelineOptions") -> Iterator["Doc"]:
+    """Yield the files' Docs with their own frames or, of a file that has none, the model's."""
+    from spacy.vocab import Vocab
+
+    for file in files:
+        with annotated_file(file, treebank=None) as corpus:
+            is_labelled = any(map(has_records, corpus.docs(Vocab())))
+            docs = corpus.docs(Vocab()) if is_labelled else corpus.labelled(pipeline)
+            for number, doc in enumerate(docs, 1):
+                doc.user_data.setdefault("id", f"{file.name}:{number}")
+                yield doc

@@ -3,13 +3,13 @@
 import os
 import sys
 from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..corpora import SHARD_SIZE
-from ..files import suffix
 from . import _labelling as shared
 from ._annotated import Treebank
 from ._app import command
@@ -25,6 +25,7 @@ class Format(str, Enum):
     jsonl = "jsonl"
     csv = "csv"
     csv_frames = "csv-frames"
+    triples = "triples"
     allennlp = "allennlp"
     spacy = "spacy"
 
@@ -36,13 +37,6 @@ class PredicateMode(str, Enum):
     given = "given"
 
 
-_BY_SUFFIX = {
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
-    ".csv": "csv",
-    ".spacy": "spacy",
-}
-
-
 @command("label")
 def label(
     inputs: shared.Inputs = None,
@@ -52,13 +46,12 @@ def label(
         typer.Option("--format", "-f", help="Default: by the output's name, else table."),
     ] = None,
     output: shared.Output = None,
-    output_dir: Annotated[
-        Path | None, typer.Option(help="Write shards to this folder. Run again to resume.")
-    ] = None,
+    output_dir: shared.OutputDir = None,
     lines: shared.Lines = False,
     input_format: shared.InputFormat = None,
     text_field: shared.TextField = "text",
     id_field: shared.IdField = None,
+    keep_fields: shared.KeepFields = None,
     encoding: shared.Encoding = "utf-8",
     model: shared.ModelName = None,
     size: shared.Size = None,
@@ -69,17 +62,14 @@ def label(
     descriptions: Annotated[
         bool, typer.Option("--descriptions", help="Add what roles mean. Needs download-frames.")
     ] = False,
-    n_process: Annotated[int, typer.Option("--n-process", "-n", min=1, help="Processes.")] = 1,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    roles: Annotated[
+        str | None, typer.Option(help="The only roles for CSV to show, as ARG0,ARG1,ARGM-TMP.")
     ] = None,
+    n_process: shared.Processes = 1,
+    scheduler: shared.Scheduler = None,
     gpu_id: shared.GpuId = -1,
-    shard_size: Annotated[
-        int, typer.Option(min=1, help="Characters to label at a time, and in each shard.")
-    ] = SHARD_SIZE,
-    progress: Annotated[
-        bool | None, typer.Option(help="Show progress. Default: if standard error is a terminal.")
-    ] = None,
+    shard_size: shared.ShardSize = SHARD_SIZE,
+    progress: shared.Progress = None,
     predicates: Annotated[
         PredicateMode | None,
         typer.Option(help="For CoNLL and .spacy files. Default: given, if the file gives any."),
@@ -98,14 +88,7 @@ def label(
     from ..corpora.texts import ReadOptions
     from ..export import allennlp
 
-    if output and output_dir:
-        raise ValueError("Give --output or --output-dir, not both.")
-    if output and output.is_dir():
-        raise ValueError(f"{output} is a folder. To write shards there, give --output-dir.")
-    if output_dir and text:
-        raise ValueError("--output-dir is for files and standard input. With --text, use --output.")
-    if scheduler and n_process > 1:
-        raise ValueError("Give --scheduler or --n-process, not both: a cluster has its workers.")
+    shared.check_targets(output, output_dir, texts=text)
     sentence_field = None
     if format is Format.allennlp:
         kinds = "all" if kinds in (None, "all") else ",".join([str(kinds), *allennlp.NOMINAL_KINDS])
@@ -125,13 +108,24 @@ def label(
         sentence_field=sentence_field,
         id_field=id_field,
         encoding=encoding,
+        keep_fields=shared.split_names(keep_fields),
+        keep_frames=format is Format.triples,
     )
     target = output or output_dir
     files = shared.choose_files(
         inputs, output=target, texts=text, format=input_format, sentence_field=sentence_field
     )
     shared.check_output(target, files, pipeline, treebank=treebank)
-    chosen = format.value if format else _format_by_name(output)
+    chosen = format.value if format else shared.format_by_name(output)
+    if roles and chosen not in ("csv", "csv-frames"):
+        raise ValueError("--roles is for --format csv and csv-frames.")
+    make_writer = partial(
+        _writer,
+        descriptions=descriptions,
+        fields=reading.keep_fields,
+        roles=shared.split_names(roles),
+        json_rows=chosen == "triples" and shared.format_by_name(output) == "jsonl",
+    )
 
     if shared.is_annotated(files):
         if output_dir or scheduler or n_process > 1:
@@ -144,8 +138,7 @@ def label(
             if not chosen and columns in formats.COLUMN_FORMATS:
                 formats.write_docs(shown, output or sys.stdout.buffer, columns, allow_partial=True)
             else:
-                writer = _writer(chosen or "table", output, descriptions=descriptions)
-                shared.write_labelled(shown, writer, output)
+                shared.write_labelled(shown, make_writer(chosen or "table", output), output)
         return
 
     if predicates is PredicateMode.given:
@@ -153,10 +146,9 @@ def label(
     if not chosen and output and formats.output_format(output, ""):
         raise ValueError(f"To make {output} of text, write JSONL and use `spacy srl convert`.")
     chosen = chosen or ("jsonl" if output_dir else "table")
-    writer = _writer(chosen, target, descriptions=descriptions, here=not (output_dir or scheduler))
+    writer = make_writer(chosen, target, here=not (output_dir or scheduler))
     if any(file.path is None for file in files) and sys.stdin.isatty():
         shard_size = 1  # answer each line as it is typed
-    job = LabelJob(pipeline, writer)
     run = CorpusRun(
         reading=reading,
         shard_size=shard_size,
@@ -164,25 +156,12 @@ def label(
         scheduler=scheduler,
         progress=progress,
     )
-    if output_dir:
-        run.to_folder(job, files, output_dir)
-    elif text:
-        texts = shared.given_texts(text, lines=lines, named=chosen != "table")
-        run.texts_to_file(job, texts, output)
-    else:
-        run.to_file(job, files, output)
+    shared.run_job(run, LabelJob(pipeline, writer), files, text, output, output_dir)
 
 
-def _format_by_name(output: Path | None) -> str | None:
-    ending = suffix(output) if output else ""
-    if ending in (".html", ".htm"):
-        raise ValueError("For a page of HTML, use `spacy srl render`.")
-    if ending in (".xlsx", ".xls", ".ods", ".tsv"):
-        raise ValueError(f"For a spreadsheet, name a .csv file, not {output}.")
-    return _BY_SUFFIX.get(ending)
-
-
-def _writer(format: str, output: Path | None, *, descriptions: bool, here: bool = True) -> "Writer":
+def _writer(
+    format: str, output: Path | None, *, descriptions: bool, here: bool = True, **table: Any
+) -> "Writer":
     """Return the writer for a format. A table gets descriptions if the frame files are cached.
 
     here: False for shards and clusters, whose output must not depend on one machine's cache.
@@ -197,4 +176,5 @@ def _writer(format: str, output: Path | None, *, descriptions: bool, here: bool 
         require_index()
     elif format == "table" and here:
         descriptions = indexed_release() is not None
-    return Writer(format, descriptions, colour=on_terminal and not os.environ.get("NO_COLOR"))
+    colour = on_terminal and not os.environ.get("NO_COLOR")
+    return Writer(format, descriptions, colour, **table)

@@ -1,7 +1,7 @@
 """Reading the documents of a CSV or TSV file."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
@@ -15,7 +15,7 @@ _Line = tuple[int, str]
 
 
 def read_csv_rows(
-    lines: Iterable[str], *, text_field: str, id_field: str | None
+    lines: Iterable[str], *, text_field: str, id_field: str | None, keep_fields: Sequence[str] = ()
 ) -> Iterator[Row | BadRow]:
     """Yield each row below the header that is not empty. A bad header is a ValueError."""
     csv.field_size_limit(_MAX_CELL)
@@ -27,6 +27,7 @@ def read_csv_rows(
     text_column, id_column = header.column(text_field, "--text-field"), None
     if id_field is not None or "id" in header.names:
         id_column = header.column(id_field or "id", "--id-field")
+    kept = {name: header.column(name, "--keep-fields") for name in keep_fields}
     # Unless the header has a space after each delimiter, a leading space belongs to the text.
     padded = f"{header.delimiter} " in sample[header.first_line - 1]
     body = islice(enumerate(chain(sample, lines), 1), header.last_line, None)
@@ -37,8 +38,10 @@ def read_csv_rows(
         elif not "".join(cells).strip():
             continue
         elif max(text_column, id_column or 0) < len(cells) <= len(header.names):
-            own_id = None if id_column is None else cells[id_column].replace(_NUL, "\0")
-            yield Row(number, cells[text_column].replace(_NUL, "\0"), own_id)
+            cells = [cell.replace(_NUL, "\0") for cell in cells]
+            fields = {name: cells[i] if i < len(cells) else None for name, i in kept.items()}
+            own_id = None if id_column is None else cells[id_column]
+            yield Row(number, cells[text_column], own_id, fields=fields)
         else:
             yield BadRow(
                 number,

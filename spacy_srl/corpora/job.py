@@ -13,11 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
-from ..export.writers import SUFFIXES, Writer
+from ..export.graph import GraphWriter
+from ..export.writers import Writer
+from ..formats.json_records import from_json
 from ..formats.tokenizing import tokenize
 from ..frames.coverage import corpus_kinds, set_covered_kinds
-from ..frames.rolesets import indexed_release
+from ..frames.text import FIELDS, MODEL
 from ..pipeline.component import ForeignTextWarning
 from ..pipeline.loading import srl_components
 from .options import PipelineOptions
@@ -73,9 +76,17 @@ class Job(ABC):
 
 @dataclass(frozen=True)
 class LabelJob(Job):
-    """The job of `label` and `render`: a shard's content is a body in the writer's format."""
+    """The job of the commands that write frames: a shard's content is one of a writer's bodies."""
 
-    writer: Writer
+    writer: Writer | GraphWriter
+
+    def __call__(self, texts: list[Text]) -> ShardResult:
+        """Label the texts or, if they come with their frames, read those."""
+        if texts[0].record is None:
+            return super().__call__(texts)
+        vocab = Vocab()
+        content = self.writer.body(_read_doc(vocab, text) for text in texts)
+        return ShardResult(content, Counter(words=sum(len(text.text.split()) for text in texts)))
 
     def label(self, nlp: Language, docs: list[Doc]) -> bytes:
         """Label the Docs, and return what they add to a file."""
@@ -84,7 +95,7 @@ class LabelJob(Job):
     @property
     def suffix(self) -> str:
         """The suffix of the writer's format."""
-        return SUFFIXES[self.writer.format]
+        return self.writer.suffix
 
     def as_file(self, content: bytes) -> bytes:
         """Return the body with the format's header and footer."""
@@ -93,13 +104,12 @@ class LabelJob(Job):
         return file.getvalue()
 
     def identity(self) -> dict[str, Any]:
-        """Return the pipeline's identity, with the format and the frame files' release."""
-        descriptions = self.writer.descriptions and indexed_release()
-        return {**super().identity(), "format": self.writer.format, "descriptions": descriptions}
+        """Return the pipeline's identity and the writer's."""
+        return super().identity() | self.writer.identity()
 
 
 def label_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
-    """Run the pipeline, and record on each Doc which kinds of predicate its frames cover.
+    """Run the pipeline, and record on each Doc its name and the kinds of predicate it covers.
 
     Those are the kinds that the pipeline detects or, for given predicates, that the Doc covered.
     With a threshold any frame may be missing, so there are none.
@@ -111,6 +121,8 @@ def label_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
         kinds = ()
     for doc in nlp.pipe(docs):
         set_covered_kinds(doc, corpus_kinds(doc) if kinds is None else kinds)
+        if MODEL in nlp.meta:
+            doc.user_data[MODEL] = nlp.meta[MODEL]
         yield doc
 
 
@@ -123,10 +135,25 @@ def _make_doc(nlp: Language, text: Text) -> Doc:
     if text.is_sentence:
         starts: Any = np.where(np.arange(len(doc)), -1, 1)
         doc.from_array(["SENT_START"], starts.astype(np.uint64))
-    if text.id is not None:
-        doc.user_data["id"] = text.id
     if text.offset:
         doc.user_data["offset"] = text.offset
+    return _named(doc, text)
+
+
+def _read_doc(vocab: Vocab, text: Text) -> Doc:
+    assert text.record is not None
+    place, record = text.record
+    try:
+        return _named(from_json(record, vocab), text)
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from None
+
+
+def _named(doc: Doc, text: Text) -> Doc:
+    if text.id is not None:
+        doc.user_data["id"] = text.id
+    if text.fields:
+        doc.user_data[FIELDS] = text.fields
     return doc
 
 

@@ -2,12 +2,15 @@
 
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
 
+from ..frames.text import MODEL
 from ..pipeline.loading import load_pipeline, model_folder
+from ..pretrained.catalogue import DEFAULT_SIZE
 from .shards import digest_path
 
 
@@ -40,7 +43,7 @@ class PipelineOptions:
         return {"model": self.digest, **self._settings()}
 
     def load(self, *, predicates: str = "detect") -> Language:
-        """Load the pipeline. With a digest, other files than the pinned ones are a ValueError."""
+        """Load the pipeline, with its name in `nlp.meta`. It must have the digest, if any."""
         if self.digest and self.digest != _model_digest(self.model):
             raise ValueError(
                 "The model's files, or the version of spacy_srl, are not those that this run "
@@ -48,7 +51,12 @@ class PipelineOptions:
             )
         if self.gpu_id >= 0:
             spacy.require_gpu(self.gpu_id)
-        return load_pipeline(self.model, predicates=predicates, **self._settings())
+        nlp = load_pipeline(self.model, predicates=predicates, **self._settings())
+        name = f"{nlp.lang}_{self.size or DEFAULT_SIZE}"
+        if self.model:
+            name = f"{Path(self.model).resolve().name} {nlp.meta['version']}"
+        nlp.meta[MODEL] = f"{name} (spacy_srl {version('spacy_srl')})"
+        return nlp
 
     def _settings(self) -> dict[str, Any]:
         return {k: v for k, v in asdict(self).items() if k not in ("model", "gpu_id", "digest")}

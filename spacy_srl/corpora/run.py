@@ -1,4 +1,4 @@
-"""A whole run of `label`, `render` or `teach` on text: read, label, write and report."""
+"""A whole run of a command on text: read, label, write and report."""
 
 import sys
 from collections import Counter
@@ -37,6 +37,12 @@ class CorpusRun:
     scheduler: str | None = None
     progress: bool | None = None
     counts: Counter[str] = field(default_factory=Counter, init=False)
+
+    def __post_init__(self) -> None:
+        if self.scheduler and self.n_process > 1:
+            raise ValueError(
+                "Give --scheduler or --n-process, not both: a cluster has its workers."
+            )
 
     def to_file(self, job: LabelJob, files: Sequence[InputFile], path: Path | None) -> None:
         """Write one file, or standard output. No file is replaced unless all inputs were read."""

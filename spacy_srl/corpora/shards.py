@@ -24,9 +24,9 @@ Shard = TypeVar("Shard")
 def make_shards(texts: Iterable[Text], size: int = SHARD_SIZE) -> Iterator[list[Text]]:
     """Group consecutive texts into lists of about `size` characters, the same in every run.
 
-    Texts that bring their own tokens get shards of their own.
+    Texts that bring their own tokens or frames get shards of their own.
     """
-    for _, alike in groupby(texts, lambda text: text.words is None):
+    for _, alike in groupby(texts, lambda text: (text.words is None, text.record is None)):
         shard, filled = [], 0
         for text in alike:
             shard.append(text)

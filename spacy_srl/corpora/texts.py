@@ -20,6 +20,8 @@ class Text(NamedTuple):
 
     is_sentence: Whether it is known to be one sentence.
     words: Its tokens, if it came with any.
+    fields: Those of its record's other fields that are kept.
+    record: The place and the JSON record of a text that comes with its frames.
     """
 
     id: Any
@@ -27,6 +29,8 @@ class Text(NamedTuple):
     offset: int = 0
     is_sentence: bool = False
     words: list[str] | None = None
+    fields: dict[str, Any] | None = None
+    record: tuple[str, dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +41,8 @@ class ReadOptions:
     text_field: The JSONL field or CSV column with the text.
     sentence_field: A JSONL field with one sentence, for records that lack `text_field`.
     id_field: The field or column with the id. By default "id", where there is one.
+    keep_fields: Other fields or columns to carry along.
+    keep_frames: A JSONL record that has frames is taken with them, and not labelled again.
     """
 
     lines: bool = False
@@ -44,6 +50,8 @@ class ReadOptions:
     sentence_field: str | None = None
     id_field: str | None = None
     encoding: str = "utf-8"
+    keep_fields: tuple[str, ...] = ()
+    keep_frames: bool = False
 
     def __post_init__(self) -> None:
         try:
@@ -86,7 +94,7 @@ def read_texts(
 def in_pieces(text: Text) -> Iterator[Text]:
     """Yield the text itself or, if it is too long for one Doc, its pieces."""
     for offset, piece in split_text([text.text]):
-        yield Text(text.id, piece, offset, text.is_sentence)
+        yield text._replace(text=piece, offset=offset)
 
 
 def _texts_and_problems(file: InputFile, options: ReadOptions) -> Iterator[Text | Exception]:
@@ -96,6 +104,8 @@ def _texts_and_problems(file: InputFile, options: ReadOptions) -> Iterator[Text 
         if file.format == "sentences":
             yield from _tokenized_sentences(file)
             return
+        if file.format == "text" and options.keep_fields:
+            raise ValueError(f"{file.name}: plain text has no fields for --keep-fields.")
         read = _whole_text if file.format == "text" and not options.lines else _records
         with file.open_text(options.encoding) as stream:
             try:
@@ -134,23 +144,34 @@ def _records(stream: IO[str], file: InputFile, options: ReadOptions) -> Iterator
     for row in _rows(_checked_start(iter(stream)), file.format, options):
         if isinstance(row, BadRow):
             yield BadRecord(f"{file.name}, line {row.line}: {row.cause}")
-        elif UNDECODED.search(f"{row.id}{row.text}"):
+        elif UNDECODED.search("".join(map(str, [row.id, row.text, *(row.fields or {}).values()]))):
             yield BadRecord(f"{file.name}, line {row.line}: {_undecodable(options)}")
         else:
             name = f"{file.name}:{row.line}" if row.id in (None, "") else row.id
-            yield from in_pieces(Text(name, row.text, is_sentence=row.is_sentence))
+            text = Text(name, row.text, is_sentence=row.is_sentence, fields=row.fields)
+            if row.record is None:
+                yield from in_pieces(text)
+            else:
+                yield text._replace(record=(f"{file.name}, line {row.line}", row.record))
 
 
 def _rows(lines: Iterator[str], format: str, options: ReadOptions) -> Iterator[Row | BadRow]:
     if format == "text":
         return (Row(n, line.rstrip("\r\n")) for n, line in enumerate(lines, 1) if line.strip())
     if format == "csv":
-        return read_csv_rows(lines, text_field=options.text_field, id_field=options.id_field)
+        return read_csv_rows(
+            lines,
+            text_field=options.text_field,
+            id_field=options.id_field,
+            keep_fields=options.keep_fields,
+        )
     return read_jsonl_rows(
         lines,
         text_field=options.text_field,
         id_field=options.id_field,
         sentence_field=options.sentence_field,
+        keep_fields=options.keep_fields,
+        keep_frames=options.keep_frames,
     )
 
 

@@ -20,8 +20,8 @@ from ..formats.docs import ORIGINALS
 from ..frames.coverage import corpus_kinds
 from ..frames.records import RECORD, Arg, Proposition
 
-# The format of records that `_stored_sentences` unpacks.
-_RECORD_FORMAT = 1
+# The formats of records that `_stored_sentences` unpacks.
+_RECORD_FORMATS = {1, 2}
 
 
 class _NeedsDocs(Exception):
@@ -129,9 +129,9 @@ def _frames(
         for key, record in data.items()
         if type(key) is tuple and len(key) == 4 and key[1] == RECORD and record is not None
     ]
-    _require({record[0] for _, _, record in found} == {_RECORD_FORMAT})
+    _require(found and {record[0] for _, _, record in found} <= _RECORD_FORMATS)
     places, docs, records = zip(*sorted(found, key=itemgetter(0)))
-    _, names, rolesets, kinds, scores, first, last, groups = zip(*records)
+    _, names, rolesets, kinds, scores, first, last, groups, *_ = zip(*records)
     at = numpy.array(places)
     # `Span.as_doc` leaves keys that lie outside their Doc.
     _require((numpy.searchsorted(offsets, at, side="right") - 1 == docs).all())

@@ -1,19 +1,21 @@
 """The stretches of text that the exporters show, each with its frames."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
 from ..frames.records import Arg, Proposition, get_propositions
-from ..frames.text import DocText, extent
+from ..frames.text import FIELDS, MODEL, DocText, extent
 from ..frames.views import span_propositions, span_text
 
 # Repeating a longer "sentence" for each of its frames would take quadratic time and space.
 MAX_PASSAGE = 250
 
-Docs = Doc | Span | Iterable[Doc | Span]
+# Each may come with a context, as from `nlp.pipe(..., as_tuples=True)`.
+Docs = Doc | Span | Iterable[Doc | Span | tuple[Doc | Span, Any]]
+Record = dict[str, Any]
 
 
 class Excerpt(NamedTuple):
@@ -31,22 +33,51 @@ class Excerpt(NamedTuple):
 
 def to_excerpt(item: Doc | Span) -> Excerpt:
     """Return the excerpt that a Doc or a Span covers, or raise a TypeError for anything else."""
-    if isinstance(item, Doc):
-        return Excerpt(item, DocText(item), 0, len(item), get_propositions(item))
+    item = _checked(item)
     if isinstance(item, Span):
         return Excerpt(item.doc, span_text(item), item.start, item.end, span_propositions(item))
-    hint = " Label a string first: nlp(text)." if isinstance(item, str) else ""
-    raise TypeError(f"Expected a Doc or a Span, not {type(item).__name__}.{hint}")
+    return Excerpt(item, DocText(item), 0, len(item), get_propositions(item))
 
 
-def numbered_excerpts(docs: Docs) -> Iterator[tuple[int, Excerpt]]:
-    """Yield each item's excerpt and its Doc's position, which consecutive Spans of it share."""
+def _checked(item: Any) -> Doc | Span:
+    if not isinstance(item, Doc | Span):
+        hint = " Label a string first: nlp(text)." if isinstance(item, str) else ""
+        raise TypeError(f"Expected a Doc or a Span, not {type(item).__name__}.{hint}")
+    return item
+
+
+def numbered_items(docs: Docs) -> Iterator[tuple[Any, Doc | Span, Record]]:
+    """Yield each item with its Doc's id and its other fields.
+
+    A Doc without an id has its position, which consecutive Spans of it share. A context that is no
+    dict becomes the field "context".
+    """
     position, previous = -1, None
     for item in [docs] if isinstance(docs, Doc | Span | str) else docs:
-        excerpt = to_excerpt(item)
-        position += isinstance(item, Doc) or excerpt.doc is not previous
-        previous = excerpt.doc
-        yield position, excerpt
+        context: Any = {}
+        if isinstance(item, tuple) and len(item) == 2:
+            item, context = item
+        item = _checked(item)
+        doc = item.doc
+        position += isinstance(item, Doc) or doc is not previous
+        previous = doc
+        given = context if isinstance(context, Mapping) else {"context": context}
+        fields = {**doc.user_data.get(FIELDS, {}), **given}
+        yield doc.user_data.get("id", position), item, fields
+
+
+def field_column(name: str, columns: Collection[str]) -> str:
+    """Return the column for an input's field, which must not take that of a table's own."""
+    return f"input_{name}" if name in columns or name == "model" else name
+
+
+def add_fields(records: list[Record], doc: Doc, fields: Record, columns: Collection[str]) -> None:
+    """Put a Doc's other fields into its records, and the model's name if the Doc has it."""
+    cells = {field_column(name, columns): value for name, value in fields.items()}
+    if MODEL in doc.user_data:
+        cells["model"] = doc.user_data[MODEL]
+    for record in records if cells else ():
+        record.update(cells)
 
 
 def passages(

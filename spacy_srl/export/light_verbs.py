@@ -1,8 +1,8 @@
 """Light verbs as OntoNotes labels them.
 
 In "The farmers made a deal", PropBank puts the roles on the noun and gives the verb only ARGM-PRR.
-OntoNotes gives them to the verb, with the noun's phrase as ARG1. Frames hold no tree, so that
-phrase is found from the noun's arguments and from English function words.
+OntoNotes gives them to the verb, with the noun's phrase as ARG1. That phrase is found
+from the noun's arguments and from English function words, so it needs no stored tree.
 """
 
 from collections import defaultdict

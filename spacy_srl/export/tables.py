@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from ..frames.records import Arg
@@ -17,9 +17,7 @@ from ..frames.views import (
     role_text,
     split_particles,
 )
-from .excerpts import Docs, Excerpt, numbered_excerpts, passages
-
-Record = dict[str, Any]
+from .excerpts import Docs, Excerpt, Record, add_fields, numbered_items, passages, to_excerpt
 
 _FRAME = ["doc_id", "predicate", "particles", "roleset", "kind", "negated", "modal", "frame_score"]
 _PLACE = ["predicate_start_char", "predicate_end_char", "sentence_start_char", "sentence"]
@@ -29,14 +27,17 @@ _DETAILS = ("head", "score", "start_char", "end_char")
 _SEPARATOR = " | "
 
 
-def argument_records(docs: Docs, *, descriptions: bool = False) -> list[Record]:
+def argument_records(
+    docs: Docs, *, descriptions: bool = False, roles: Iterable[str] | None = None
+) -> list[Record]:
     """Return a record for each argument in a Doc, a Span or many.
 
     `doc_id` is `doc.user_data["id"]`, or else the Doc's position. A Span gives the frames of its
-    predicates, with its Doc's offsets. `descriptions` needs the frame files.
+    predicates, with its Doc's offsets. `descriptions` needs the frame files. With `roles`, all
+    others are left out.
     """
-    records = []
-    for (doc, text, *_), frame, args in _frames(docs, descriptions):
+    records, wanted, keys = [], _chosen(roles), argument_columns(descriptions=descriptions)
+    for (doc, text, *_), frame, args in _frames(docs, descriptions, wanted, keys):
         for arg in args:
             head = head_index(doc, arg)
             values = (
@@ -53,15 +54,18 @@ def argument_records(docs: Docs, *, descriptions: bool = False) -> list[Record]:
     return records
 
 
-def frame_records(docs: Docs, *, descriptions: bool = False) -> list[Record]:
+def frame_records(
+    docs: Docs, *, descriptions: bool = False, roles: Iterable[str] | None = None
+) -> list[Record]:
     """Return a record for each frame in a Doc, a Span or many, with a key for each of its roles.
 
     A role's text is on one line, with its `C-` pieces, and " | " parts arguments that share a role.
     Keys such as `ARG0_head` give the head, score and offsets of the role's first span. The rest is
     as in `argument_records`.
     """
-    records = []
-    for (doc, text, *_), frame, args in _frames(docs, descriptions):
+    records, wanted = [], _chosen(roles)
+    keys = set(frame_columns(descriptions=descriptions, roles=wanted))
+    for (doc, text, *_), frame, args in _frames(docs, descriptions, wanted, keys):
         for pieces in join_pieces(args):
             first = pieces[0]
             role, line = first.role.removeprefix("C-"), pieces_text(pieces, text.of)
@@ -82,19 +86,21 @@ def argument_columns(*, descriptions: bool) -> list[str]:
     return [*_FRAME[:4], *_ARGUMENT[:4], *described, *_FRAME[4:], *_ARGUMENT[4:], *_PLACE]
 
 
-def frame_columns(*, descriptions: bool) -> list[str]:
+def frame_columns(*, descriptions: bool, roles: Sequence[str] = ()) -> list[str]:
     """Return the CSV columns for `frame_records`.
 
-    A stream cannot know its roles in advance, so those not listed here go into `other_roles`.
+    A stream cannot know its roles in advance, so unless they are given, rare ones share `other_roles`.
     """
     described = ["frame_description"] if descriptions else []
-    details = [f"{role}_{name}" for name in _DETAILS for role in _ROLES]
-    return [*_FRAME, *described, *_ROLES, "other_roles", *_PLACE, *details]
+    details = [f"{role}_{name}" for name in _DETAILS for role in roles or _ROLES]
+    return [*_FRAME, *described, *(roles or [*_ROLES, "other_roles"]), *_PLACE, *details]
 
 
 def csv_header(columns: Sequence[str]) -> str:
     """Return the header row, after a byte order mark that tells a spreadsheet the encoding."""
-    return "\ufeff" + ",".join(columns) + "\r\n"
+    out = io.StringIO()
+    csv.writer(out).writerow(map(_inert, columns))
+    return "\ufeff" + out.getvalue()
 
 
 def records_to_csv(records: Iterable[Record], columns: Sequence[str]) -> str:
@@ -117,11 +123,19 @@ def _inert(cell: Any) -> Any:
     return cell
 
 
-def _frames(docs: Docs, descriptions: bool) -> Iterator[tuple[Excerpt, Record, list[Arg]]]:
-    """Yield each frame's excerpt, the keys that both tables have, and its arguments."""
-    for position, excerpt in numbered_excerpts(docs):
+def _chosen(roles: Iterable[str] | None) -> tuple[str, ...]:
+    return (roles,) if isinstance(roles, str) else tuple(roles or ())
+
+
+def _frames(
+    docs: Docs, descriptions: bool, roles: Collection[str], keys: Collection[str]
+) -> Iterator[tuple[Excerpt, Record, list[Arg]]]:
+    """Yield each frame's excerpt, the keys that both tables have, and its chosen arguments."""
+    for doc_id, item, fields in numbered_items(docs):
+        excerpt = to_excerpt(item)
         doc, text = excerpt.doc, excerpt.text
-        doc_id = doc.user_data.get("id", position)
+        about: Record = {}
+        add_fields([about], doc, fields, keys)
         for (start, end), propositions in passages(excerpt.propositions):
             sentence = text.text(start, end).rstrip()
             for proposition in propositions:
@@ -140,7 +154,9 @@ def _frames(docs: Docs, descriptions: bool) -> Iterator[tuple[Excerpt, Record, l
                     text.offset + text.starts[start],
                     sentence,
                 )
-                frame = dict(zip(_FRAME + _PLACE, values))
+                frame = dict(zip(_FRAME + _PLACE, values)) | about
+                if roles:
+                    args = [arg for arg in args if arg.role.removeprefix("C-") in roles]
                 if descriptions:
                     frame["frame_description"] = describe_roleset(roleset)
                 yield excerpt, frame, args

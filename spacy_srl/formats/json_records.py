@@ -8,11 +8,12 @@ from spacy.vocab import Vocab
 
 from ..frames.coverage import ordered_kinds, set_corpus_kinds
 from ..frames.records import KINDS, set_propositions
-from ..frames.text import DocText
+from ..frames.text import FIELDS, MODEL, DocText
 from .json_fields import get_field, token_range
 from .json_frames import WrittenFrame, place_frames, read_frames
 from .json_spans import SpanFinder
 from .json_tokens import TextTokens, sentence_starts
+from .json_trees import tree_from_json
 
 
 def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
@@ -44,6 +45,9 @@ def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
         doc.user_data["offset"] = offset
     if record.get("id") is not None:
         doc.user_data["id"] = record["id"]
+    for name, key, kind in ("fields", FIELDS, dict), ("model", MODEL, str):
+        if isinstance(record.get(name), kind):
+            doc.user_data[key] = record[name]
     layout = DocText(doc)
     cuts = {0, len(doc), *(edge for pair in listed or () for edge in token_range(pair, len(doc)))}
     if not has_tokens and not listed:
@@ -53,7 +57,7 @@ def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
     starts: Any = np.full(len(doc), -1)
     starts[kept[:-1]] = 1
     doc.from_array(["SENT_START"], starts.astype(np.uint64))
-    set_propositions(doc, propositions)
+    set_propositions(doc, propositions, tree=tree_from_json(record, layout))
     set_corpus_kinds(doc, _covered(record))
     return doc
 

@@ -14,13 +14,14 @@ from spacy.vocab import Vocab
 from ..frames.coverage import stated_kinds
 from ..frames.records import KINDS, PARTICLE_ROLES, Proposition, get_propositions
 from ..frames.rolesets import describe_role, describe_roleset
-from ..frames.text import DocText, extent
+from ..frames.text import FIELDS, MODEL, DocText, extent
 from ..frames.views import head_index
 from .input_file import InputFile
-from .json_fields import get_field
 from .json_records import from_json
+from .json_trees import tree_to_json
 from .span_docs import whole_doc
 
+_ABOUT = {"fields": FIELDS, "model": MODEL}
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
@@ -44,6 +45,7 @@ def to_json(
     propositions = get_propositions(doc)
     return {
         "id": doc.user_data.get("id"),
+        **{name: doc.user_data[key] for name, key in _ABOUT.items() if key in doc.user_data},
         "offset": layout.offset,
         "text": layout.whole,
         "tokens": layout.words,
@@ -51,6 +53,7 @@ def to_json(
         "partial": covered != KINDS,
         **({"covered": list(covered)} if covered not in ((), KINDS) else {}),
         "frames": [_frame(doc, layout, p, descriptions) for p in propositions],
+        **tree_to_json(doc, layout),
     }
 
 
@@ -74,9 +77,16 @@ def holds_frames(file: InputFile) -> bool:
     if file.format == "jsonl" and not file.is_stream:
         with suppress(ValueError):
             for _, record in _records(file):
-                frames = get_field(record, "frames", list)
-                return all(isinstance(frame, dict) and "predicate" in frame for frame in frames)
+                return has_frames(record)
     return False
+
+
+def has_frames(record: Any) -> bool:
+    """Tell whether a record is annotated, rather than one of plain text."""
+    frames = record.get("frames") if isinstance(record, dict) else None
+    return isinstance(frames, list) and all(
+        isinstance(f, dict) and "predicate" in f for f in frames
+    )
 
 
 def json_object(line: str) -> dict[str, Any]:

@@ -4,8 +4,8 @@ from spacy.tokens import Doc, Span
 
 from ..frames.coverage import corpus_kinds, set_corpus_kinds, stated_kinds
 from ..frames.records import set_propositions
-from ..frames.text import extent
-from ..frames.views import span_propositions
+from ..frames.text import ABOUT, extent
+from ..frames.views import span_events, span_propositions
 from .docs import moved
 
 
@@ -26,9 +26,9 @@ def whole_doc(item: Doc | Span) -> Doc:
         first, last = proposition.sentence
         sentence = max(first, start) - start, min(last, end) - start
         inside.append(moved(proposition._replace(args=args), lambda i: i - start, sentence))
-    set_propositions(doc, inside)
-    if "id" in parent.user_data:
-        doc.user_data["id"] = parent.user_data["id"]
+    tree = span_events(item).words.part(item.start_char, item.end_char) if inside else []
+    set_propositions(doc, inside, tree=tree)
+    doc.user_data.update({k: parent.user_data[k] for k in ABOUT if k in parent.user_data})
     if offset := parent.user_data.get("offset", 0) + item.start_char:
         doc.user_data["offset"] = offset
     if stated_kinds(parent) is not None or not corpus_kinds(parent):

@@ -2,10 +2,12 @@
 
 Each predicate has one plain record under a Token extension, with character offsets relative
 to the predicate. Only that survives bytes, pickle, DocBin, `Doc.from_docs`, `Span.as_doc`
-and retokenizing. Format 1:
+and retokenizing. Format 2:
 
-    (1, word, roleset, kind, score, sentence start, sentence end,
-     ((role, start, end, head, score), ...))
+    (2, word, roleset, kind, score, sentence start, sentence end,
+     ((role, start, end, head, score), ...), tree)
+
+`trees.py` explains the tree's bytes, which may be empty. Format 1 is the same without them.
 
 Components write records straight from arrays. Other code reads and writes them as
 `Proposition`s, which count in tokens.
@@ -20,7 +22,10 @@ from weakref import WeakKeyDictionary
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span
 
-FORMAT_VERSION = 1
+from .trees import Word, pack_trees, unpack_trees
+
+FORMAT_VERSION = 2
+READABLE_FORMATS = (1, 2)
 KINDS = ("verb", "noun", "adjective", "auxiliary")
 # Roles that mark further words of the predicate: beside it, and apart from it.
 PARTICLE_ROLES = ("V", "C-V")
@@ -61,7 +66,7 @@ class Proposition(NamedTuple):
 
 
 def make_records(offsets: Iterable[int], *fields: Iterable) -> Iterator[tuple[tuple, tuple]]:
-    """Items for `user_data`, from the predicates' offsets and a column for each later field."""
+    """Return items for `user_data`, from the predicates' offsets and the later fields."""
     keys = zip(repeat("._."), repeat(RECORD), offsets, repeat(None))
     return zip(keys, zip(repeat(FORMAT_VERSION), *fields))
 
@@ -71,8 +76,10 @@ def set_records(doc: Doc, records: Records) -> None:
     _replace(doc, RECORD, records)
 
 
-def set_propositions(doc: Doc, propositions: Iterable[Proposition]) -> None:
-    """Replace the Doc's frames."""
+def set_propositions(
+    doc: Doc, propositions: Iterable[Proposition], *, tree: Sequence[Word] = ()
+) -> None:
+    """Replace the Doc's frames, and the tree that is stored with them."""
     starts, ends = _offsets(doc)
     rows = []
     for predicate, roleset, args, (first, last), kind, score in propositions:
@@ -89,31 +96,42 @@ def set_propositions(doc: Doc, propositions: Iterable[Proposition]) -> None:
         ]
         sentence = starts[first] - at, ends[last - 1] - at
         rows.append((at, doc[predicate].text, roleset, kind, score, *sentence, tuple(stored_args)))
-    set_records(doc, dict(make_records(*zip(*rows))) if rows else {})
+    places = [(at, at + first, at + last) for at, *_, first, last, _ in rows] if tree else []
+    trees = pack_trees(tree, places) if tree else repeat(b"")
+    set_records(doc, dict(make_records(*zip(*rows), trees)) if rows else {})
 
 
 def get_propositions(doc: Doc) -> list[Proposition]:
-    """The Doc's frames in token order.
+    """Return the Doc's frames in token order.
 
     An offset inside a merged token widens to that token. An argument that `Span.as_doc` has
     cut off is left out.
     """
-    stored = _stored(doc, RECORD)
+    stored = _stored_records(doc)
     if not stored:
         return []
     starts, ends = _offsets(doc)
-    size = ends[-1] if ends else 0
+    valid = [(at, r) for at, r in stored if _locate(doc, starts, at, r[1]) is not None]
+    return place_records(valid, starts, ends[-1] if ends else 0)
+
+
+def valid_records(doc: Doc, text: str) -> list[tuple[int, tuple]]:
+    """Return in order the (offset, record) pairs whose predicate stands in the Doc's `text`."""
+    return [(at, r) for at, r in _stored_records(doc) if at >= 0 and text.startswith(r[1], at)]
+
+
+def stored_tree(records: Iterable[tuple[int, tuple]], size: int) -> list[Word]:
+    """Return the words of the trees in these valid records, of a text with `size` characters."""
+    return unpack_trees([(at + r[5], r[8]) for at, r in records if r[0] > 1], size)
+
+
+def place_records(
+    records: Iterable[tuple[int, tuple]], starts: Sequence[int], size: int
+) -> list[Proposition]:
+    """Return valid records as propositions that count in the tokens or words at these `starts`."""
     found = []
-    for at, record in stored:
-        if record[0] != FORMAT_VERSION:
-            raise ValueError(
-                f"This Doc's frames have format {record[0]!r}, and this spacy_srl reads format "
-                f"{FORMAT_VERSION}. Upgrade spacy_srl."
-            )
-        _, word, roleset, kind, score, first, last, stored_args = record
-        predicate = _locate(doc, starts, at, word)
-        if predicate is None:
-            continue
+    for at, record in records:
+        roleset, kind, score, first, last, stored_args = record[2:8]
         args = [
             Arg(
                 role,
@@ -126,8 +144,20 @@ def get_propositions(doc: Doc) -> list[Proposition]:
             if (0 <= at + head < size if start is None else at + start >= 0 and at + end <= size)
         ]
         sentence = max(bisect_right(starts, at + first) - 1, 0), bisect_left(starts, at + last)
+        predicate = bisect_right(starts, at) - 1
         found.append(Proposition(predicate, roleset, args, sentence, kind, score))
     return found
+
+
+def _stored_records(doc: Doc) -> list[tuple[int, tuple]]:
+    stored = _stored(doc, RECORD)
+    for _, record in stored:
+        if record[0] not in READABLE_FORMATS:
+            raise ValueError(
+                f"This Doc's frames have format {record[0]!r}, and this spacy_srl reads formats "
+                f"up to {FORMAT_VERSION}. Upgrade spacy_srl."
+            )
+    return stored
 
 
 def has_records(doc: Doc) -> bool:
@@ -156,7 +186,7 @@ def mark_tokens(doc: Doc, name: str, indices: Iterable[int]) -> None:
 
 
 def marked_predicates(doc: Doc) -> list[int]:
-    """The tokens named by `mark_predicates`, in order."""
+    """Return the tokens named by `mark_predicates`, in order."""
     return marked_tokens(doc, MARK)
 
 

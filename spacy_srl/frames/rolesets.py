@@ -98,6 +98,11 @@ def roleset_entry(roleset: str) -> RolesetEntry:
     return _entry(index_path(), roleset)
 
 
+def linked_rolesets(name: str) -> list[str]:
+    """Return the rolesets that the frame files link to a VerbNet class or a FrameNet frame."""
+    return _linked(index_path()).get(name, [])
+
+
 def index_path() -> Path:
     """Return where the index of the frame files is kept."""
     return _index_path(os.environ.get(CACHE_VARIABLE))
@@ -131,6 +136,7 @@ def write_index(entries: dict[str, RolesetEntry], release: str) -> None:
             index.executemany("INSERT INTO entries VALUES (?, ?)", rows)
         new.replace(path)
     _entry.cache_clear()
+    _linked.cache_clear()
 
 
 @lru_cache
@@ -151,15 +157,29 @@ def _entry(path: Path, roleset: str) -> RolesetEntry:
     return RolesetEntry(description, tuple(verbnet), tuple(framenet), entries)
 
 
+@lru_cache(maxsize=1)
+def _linked(path: Path) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for roleset, value in sorted(_rows(path, "key != ?", RELEASE_KEY)):
+        _, verbnet, framenet, _ = json.loads(value)
+        for name in *verbnet, *framenet:
+            found.setdefault(name, []).append(roleset)
+    return found
+
+
 def _query(path: Path, key: str) -> Any:
+    rows = _rows(path, "key = ?", key)
+    return json.loads(rows[0][1]) if rows else None
+
+
+def _rows(path: Path, condition: str, key: str) -> list[tuple[str, str]]:
     import sqlite3
 
     try:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as index:
-            row = index.execute("SELECT value FROM entries WHERE key = ?", [key]).fetchone()
+            return index.execute(f"SELECT * FROM entries WHERE {condition}", [key]).fetchall()
     except sqlite3.DatabaseError:
         raise FramesNotDownloaded(
             "Descriptions and links come from the PropBank frame files, and there is no usable "
             f"copy in {path.parent}. Run: python -m spacy srl download-frames"
         ) from None
-    return row and json.loads(row[0])

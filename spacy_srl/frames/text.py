@@ -10,6 +10,10 @@ from spacy.tokens import Doc
 
 from .records import Arg, Proposition
 
+# Keys of `doc.user_data`: the document's id, its input's other fields, and the model's name.
+FIELDS, MODEL = "srl_fields", "srl_model"
+ABOUT = ("id", FIELDS, MODEL)
+
 
 def extent(arg: Arg) -> tuple[int, int]:
     """Return the argument's tokens: its span, or its head if it has none."""

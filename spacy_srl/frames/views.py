@@ -11,11 +11,29 @@ from typing import TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
+from .events import Events
+from .participants import Mention
 from .records import PARTICLE_ROLES, Arg, Proposition, derived, get_propositions
 from .rolesets import Link, describe_role, describe_roleset, role_entry, roleset_entry
 from .text import DocText, extent
+from .words import Event, Role
 
 MODAL = "ARGM-MOD"
+
+
+@dataclass(frozen=True, slots=True)
+class Participant:
+    """One of the people or things that an argument names.
+
+    span: Its words, without preposition, possessive mark, relative clause or appositive.
+    name: What to count it by, such as "Dana Whitfield", "bridge" or "they".
+    entity: The host pipeline's label for its head, or "".
+    """
+
+    span: Span
+    head: Token
+    name: str
+    entity: str
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -27,6 +45,18 @@ class Argument:
     head: Token
     score: float
     roleset: str
+
+    @property
+    def participants(self) -> tuple[Participant, ...]:
+        """The people or things that it names, one for each conjunct. A clause names none."""
+        span, events = self.span, span_events(self.span)
+        words = events.words
+        start, end = words.between(span.start_char, span.end_char)
+        if start == end:
+            return ()
+        head = words.top(*words.between(self.head.idx, self.head.idx + len(self.head)))
+        role = Role(self.role, start, end, head if start <= head < end else words.top(start, end))
+        return tuple(_participant(span.doc, events, m) for m in events.names.of(span.doc, role))
 
     @property
     def description(self) -> str | None:
@@ -73,6 +103,45 @@ class Frame:
     def text_of(self, role: str) -> str | None:
         """Return the text of the first argument with this role and its `C-` pieces, on one line."""
         return role_text(self.arguments, role, lambda argument: argument.span.text)
+
+    @property
+    def lemma(self) -> str:
+        """The predicate's lemma with its particles, such as "give up"."""
+        events, frame = self._event()
+        return events.lemma(frame)
+
+    @property
+    def parent(self) -> "Frame | None":
+        """The frame with the smallest argument that holds this predicate."""
+        events, frame = self._event()
+        link = events.links.get(frame.word)
+        return link and event_frame(self.predicate.doc, events, link.parent)
+
+    @property
+    def children(self) -> "tuple[Frame, ...]":
+        """The frames whose parent this is, in text order."""
+        events, frame = self._event()
+        children = events.children.get(frame.word, ())
+        return tuple(event_frame(self.predicate.doc, events, child) for child in children)
+
+    @property
+    def status(self) -> str:
+        """One of "asserted", "negated", "possible", "reported" and "denied"."""
+        events, frame = self._event()
+        return events.status(frame)[0]
+
+    @property
+    def source(self) -> Span | None:
+        """Who says so, if it is reported or denied and the sentence names them."""
+        events, frame = self._event()
+        source = events.status(frame)[1]
+        return source and events.span(self.predicate.doc, source)
+
+    def _event(self) -> tuple[Events, Event]:
+        """Return the Doc's events, and this frame as they hold it."""
+        token = self.predicate
+        events = _index(token).events(token.doc)
+        return events, events.event_in(token.idx, token.idx + len(token), self.roleset)
 
     @property
     def negated(self) -> bool:
@@ -172,18 +241,35 @@ def _view(doc: Doc, proposition: Proposition) -> Frame:
     return Frame(doc[predicate], particles, roleset, kind, score, where, tuple(arguments))
 
 
+def event_frame(doc: Doc, events: Events, frame: Event) -> Frame:
+    """Return the view of a frame that counts in the words of `events`."""
+    return _view(doc, events.words.on_tokens(frame))
+
+
+def _participant(doc: Doc, events: Events, mention: Mention) -> Participant:
+    head = doc[events.words.token(mention.head)]
+    span = Span(doc, *events.words.tokens(mention.start, mention.end))
+    return Participant(span, head, mention.name, head.ent_type_)
+
+
 class _Index:
     """A Doc's propositions by token, so that a loop over tokens or spans takes linear time."""
 
     def __init__(self, doc: Doc) -> None:
         self.stamp = _stamp(doc)
         self.text: DocText | None = None
+        self._events: Events | None = None
         self.propositions = get_propositions(doc)
         self.predicates = [p.predicate for p in self.propositions]
         self.by_head: dict[int, list[Proposition]] = {}
         for proposition in self.propositions:
             for head in {head_index(doc, arg) for arg in proposition.args}:
                 self.by_head.setdefault(head, []).append(proposition)
+
+    def events(self, doc: Doc) -> Events:
+        """Return the Doc's events, which are worked out on first use."""
+        self._events = self._events or Events(doc)
+        return self._events
 
     def between(self, start: int, end: int) -> list[Proposition]:
         """Return the propositions whose predicate is one of the tokens `start:end`."""
@@ -192,7 +278,7 @@ class _Index:
 
 
 def _stamp(doc: Doc) -> tuple:
-    return len(doc), id(doc.user_data), doc.user_data.get("offset")
+    return len(doc), id(doc.user_data), doc.user_data.get("offset"), len(doc.spans)
 
 
 def _index(first: Token) -> _Index:
@@ -222,6 +308,13 @@ def span_text(span: Span) -> DocText:
     index = _index(span[0])
     index.text = index.text or DocText(span.doc)
     return index.text
+
+
+def span_events(item: Doc | Span) -> Events:
+    """Return the events of a whole Doc. Those of a Span's Doc are kept for its other Spans."""
+    if isinstance(item, Doc) or not len(item):
+        return Events(item.doc)
+    return _index(item[0]).events(item.doc)
 
 
 def span_frames(span: Span) -> list[Frame]:

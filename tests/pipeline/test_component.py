@@ -13,7 +13,13 @@ from toy import summary
 
 from spacy_srl import mark_predicates
 from spacy_srl.features.breaks import MAX_SENTENCE
-from spacy_srl.frames.records import KINDS, get_propositions, set_propositions
+from spacy_srl.frames.records import (
+    KINDS,
+    get_propositions,
+    set_propositions,
+    stored_tree,
+    valid_records,
+)
 
 TEXT = "The old baker sold a cake to my sister on Sunday. She has eaten it."
 SOLD = [
@@ -136,7 +142,8 @@ def test_the_component_stores_what_set_propositions_would(nlp):
     assert [len(doc.user_data) for doc in docs] == [0, 3, 0, 0, 2]
     for doc in docs:
         again = nlp.make_doc(doc.text)
-        set_propositions(again, get_propositions(doc))
+        tree = stored_tree(valid_records(doc, doc.text), len(doc.text))
+        set_propositions(again, get_propositions(doc), tree=tree)
         assert repr(again.user_data) == repr(doc.user_data)
 
 
@@ -247,7 +254,7 @@ def test_merging_components_may_follow(small):
 
 def test_a_doc_of_a_later_format_is_refused(nlp):
     doc = nlp(TEXT)
-    doc.user_data = {key: (2, *record[1:]) for key, record in doc.user_data.items()}
+    doc.user_data = {key: (3, *record[1:]) for key, record in doc.user_data.items()}
     with pytest.raises(ValueError, match="Upgrade spacy_srl"):
         summary(doc)
 

@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from ...frames.text import DocText
-from ..excerpts import Docs, Excerpt, numbered_excerpts, passages
+from ..excerpts import Docs, Excerpt, numbered_items, passages, to_excerpt
 from .arcs import draw_arcs
 from .lines import draw_lines
 
@@ -32,23 +32,25 @@ def render(docs: Docs, style: str = "spans", *, page: bool = False) -> Html:
     return Html(page_start() + body + PAGE_END if page else f"{_start()}{body}</div>")
 
 
-def page_start() -> str:
+def page_start(title: str = "Semantic roles") -> str:
     """Return a page's markup up to its first section."""
     return (
         '<!DOCTYPE html>\n<html>\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>Semantic roles</title>\n</head>\n<body>\n{_start()}"
+        f"<title>{title}</title>\n</head>\n<body>\n{_start()}"
     )
 
 
 def sections(docs: Docs, style: str) -> str:
     """Return the markup that stands between `page_start()` and `PAGE_END`."""
     parts, titled = [], None
-    for position, excerpt in numbered_excerpts(docs):
+    for _, item, _ in numbered_items(docs):
+        excerpt = to_excerpt(item)
         name = excerpt.doc.user_data.get("id")
-        if name is not None and not excerpt.text.offset and position != titled:
+        is_new = item is excerpt.doc or excerpt.doc is not titled
+        if name is not None and not excerpt.text.offset and is_new:
             parts.append(f'<h2 class="srl-id">{escape(str(name))}</h2>\n')
-            titled = position
+            titled = excerpt.doc
         parts += _sentences(excerpt, style)
     return "".join(parts)
 

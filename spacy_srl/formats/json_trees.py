@@ -1,0 +1,54 @@
+"""The model's tree in a JSON record: a list for each of its words' fields."""
+
+from itertools import pairwise
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..frames.records import stored_tree, valid_records
+from ..frames.text import DocText
+from ..frames.trees import FORMS, POS, RELATIONS, TAG_COLUMNS, Word
+from .json_fields import get_field
+
+_NUMBERS = ("start_char", "end_char", "head")
+_TAGS = {"pos": POS, "form": FORMS, "relation": RELATIONS}
+
+
+def tree_to_json(doc: Doc, layout: DocText) -> dict[str, Any]:
+    """Return the record's field "tree", or no field if the Doc stores none."""
+    words = stored_tree(valid_records(doc, layout.whole), len(layout.whole))
+    if not words:
+        return {}
+    starts, ends, heads, *tags = zip(*words)
+    number, offset = dict(zip(starts, range(len(starts)))), layout.offset
+    tree: dict[str, list] = {
+        "start_char": [offset + at for at in starts],
+        "end_char": [offset + at for at in ends],
+        "head": [number.get(head, i) for i, head in enumerate(heads)],
+    }
+    for (field, names), codes in zip(_TAGS.items(), tags):
+        tree[field] = [names[code] for code in codes]
+    return {"tree": tree}
+
+
+def tree_from_json(record: dict[str, Any], layout: DocText) -> list[Word]:
+    """Return the words of the record's tree, or none if the text was edited and no longer fits."""
+    if record.get("tree") is None:
+        return []
+    columns = [get_field(record["tree"], name, list) for name in (*_NUMBERS, *_TAGS)]
+    starts, ends, heads, *tags = columns
+    if (
+        len(set(map(len, columns))) > 1
+        or not set(map(type, starts + ends + heads)) <= {int}
+        or not all(0 <= head < len(heads) for head in heads)
+    ):
+        raise ValueError('"tree" must have lists of one length, and heads within them. Delete it.')
+    starts, ends = ([at - layout.offset for at in column] for column in (starts, ends))
+    text = layout.whole
+    if not all(a < b for a, b in pairwise([-1, *starts])) or not all(
+        start < end <= len(text) and not text[start].isspace() and not text[end - 1].isspace()
+        for start, end in zip(starts, ends)
+    ):
+        return []
+    codes = [[known.get(str(n), 0) for n in ns] for known, ns in zip(TAG_COLUMNS.values(), tags)]
+    return list(zip(starts, ends, [starts[head] for head in heads], *codes))

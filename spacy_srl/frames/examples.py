@@ -1,0 +1,73 @@
+"""Compiling a marked-up example, such as "[buyer: The bank] bought [target: the mill].\""""
+
+import re
+from typing import Any
+
+from spacy.language import Language
+
+from .events import Events
+from .patterns import DEFAULT_STATUSES
+from .views import doc_frames
+from .words import Event
+
+_MARK = re.compile(r"\[\s*([^\[\]:]*[^\[\]:\s])\s*:\s*([^\[\]]*[^\[\]\s])\s*\]")
+
+
+def compile_example(nlp: Language, example: str) -> dict[str, Any]:
+    """Label an example, and return the pattern of the frame whose arguments are its marks.
+
+    If no frame fits, a noun that has the marks as its phrases will do, as "lawsuit" does.
+    """
+    text, marks = _read_marks(example)
+    doc = nlp(text)
+    events = Events(doc)
+    words = events.words
+    places = {name: words.between(*characters) for name, characters in marks.items()}
+    nouns = [events.noun_event(i) for i, pos in enumerate(words.pos) if pos == "NOUN"]
+    for candidates in words.events, nouns:
+        # Of "[who: Ada] agreed to resign", it is the innermost that is meant.
+        for event in sorted(candidates, key=lambda event: -_depth(events, event)):
+            if slots := _fit(events, event, places):
+                pattern: dict[str, Any] = {"rolesets": [event.roleset], "slots": slots}
+                if not event.record:
+                    pattern = {"nouns": [events.lemma(event)], "slots": slots}
+                status = events.status(event)[0]
+                if status not in DEFAULT_STATUSES:
+                    pattern["status"] = ["negated", "denied"]
+                return pattern
+    found = "".join(f"\n  {frame!r}" for frame in doc_frames(doc)) or " no frame."
+    raise ValueError(
+        f"The marks of {example!r} are not the arguments of one frame. Mark whole arguments of a "
+        f"plain sentence, or write a dict. The model found{':' * (found[0] != ' ')}{found}"
+    )
+
+
+def _read_marks(example: str) -> tuple[str, dict[str, tuple[int, int]]]:
+    """Return the text without marks, and each slot's characters in it."""
+    text, marks, done = "", {}, 0
+    for mark in _MARK.finditer(example):
+        if mark[1] in marks:
+            raise ValueError(f"{example!r} marks {mark[1]!r} twice.")
+        text += example[done : mark.start()] + mark[2]
+        marks[mark[1]], done = (len(text) - len(mark[2]), len(text)), mark.end()
+    text += example[done:]
+    if not marks or "[" in text or "]" in text:
+        raise ValueError(f"Mark each slot of {example!r} as in '[buyer: The bank] bought it.'")
+    return text, marks
+
+
+def _depth(events: Events, event: Event) -> int:
+    depth = 0
+    while link := events.links.get(event.word):
+        depth, event = depth + 1, link.parent
+    return depth
+
+
+def _fit(events: Events, event: Event, places: dict[str, tuple[int, int]]) -> dict[str, str] | None:
+    """Return each slot's role, if each mark holds the head of an argument of its own."""
+    slots = {}
+    for name, (start, end) in places.items():
+        for role in events.roles(event):
+            if start <= role.head < end and role.start <= start + 1 and end <= role.end + 1:
+                slots[name] = role.name
+    return slots if len(set(slots.values())) == len(places) else None

@@ -1,0 +1,51 @@
+"""Lemmas of predicates and nouns, from a language's endings and without a host pipeline."""
+
+from functools import cache, lru_cache
+from os.path import commonprefix
+
+from ..pretrained.language import conventions, event_words, irregular_verbs
+
+
+def roleset_name(roleset: str) -> str:
+    """Return a roleset without its sense number."""
+    return roleset.rpartition(".")[0] or roleset
+
+
+@lru_cache(maxsize=2**14)
+def singular(word: str, lang: str) -> str:
+    """Return the singular of a lower-case plural noun."""
+    plurals, marked = event_words(lang).plurals, "^" + word
+    for start in range(len(marked)):
+        if (ending := plurals.get(marked[start:])) is not None:
+            return marked[1:start] + ending or word
+    return word
+
+
+@lru_cache(maxsize=2**14)
+def verb_lemma(word: str, roleset: str, lang: str) -> str:
+    """Return the lemma of a lower-case verb: of those that it can have, the nearest to its sense."""
+    name = roleset_name(roleset).partition("_")[0]
+    irregular = _irregular_lemmas(lang).get(word, [])
+    lemmas = []
+    for ending, replacements in event_words(lang).verb_endings.items():
+        if word.endswith(ending) and (stem := word[: -len(ending)]):
+            lemmas += [stem + new for new in replacements]
+            lemmas += [stem[:-1]] * (stem[-2:] == stem[-1] * 2)
+    if name in (word, *irregular, *lemmas) or (
+        name and not word.startswith(name[0]) and not lemmas
+    ):
+        return irregular[0] if irregular and name not in (word, *irregular) else name
+    return max(
+        irregular or lemmas or [word],
+        key=lambda lemma: (len(commonprefix([lemma, name])), lemma[-1:] == name[-1:]),
+    )
+
+
+@cache
+def _irregular_lemmas(lang: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for prefix in ("", *conventions(lang).irregular_prefixes):
+        for lemma, forms in irregular_verbs(lang).items():
+            for form in forms:
+                found.setdefault(prefix + form, []).append(prefix + lemma)
+    return found

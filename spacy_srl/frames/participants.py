@@ -1,0 +1,262 @@
+"""The people and things that an argument names, and the names to count them by."""
+
+from bisect import bisect_left
+from functools import cached_property
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from .lemmas import singular
+from .words import Role, Words
+
+COREFERENCE = "coref_clusters_"
+_LEADING = ("case", "cc", "cc:preconj", "punct", "fixed", "mark")
+_ASIDES = ("acl:relcl", "appos", "parataxis")
+_INSIDE_ENTITY = 1
+_PAIRS = {")": "(", "]": "[", "”": "“", '"': '"'}
+_MAX_NAME = 12  # words on each side of the head
+
+
+class Mention(NamedTuple):
+    """A participant on words `start:end`."""
+
+    start: int
+    end: int
+    head: int
+    name: str
+
+
+class Names:
+    """Finds participants. The methods that take the Doc read its entities and coreference."""
+
+    def __init__(self, words: Words) -> None:
+        self.words, self.rules = words, words.rules
+        self._antecedents: dict[int, int] | None = None
+
+    def of(self, doc: Doc, role: Role) -> list[Mention]:
+        """Return an argument's participants, one for each conjunct. A clause has none."""
+        if self._is_clause(role):
+            return []
+        found = []
+        for start, end, head in self._conjuncts(doc, role):
+            if (whole := self._counted(head, end)) is None:
+                found.append(Mention(start, end, head, self._name(doc, start, end, head)))
+                continue
+            parts = self._conjuncts(doc, Role("", self.words.subtree(whole)[0], end, whole))
+            for first, last, part in parts:
+                name = self._name(doc, first, last, part)
+                found.append(Mention(start if part == whole else first, last, part, name))
+        return found
+
+    def core(self, doc: Doc, role: Role) -> tuple[int, int]:
+        """Return an argument without preposition, possessive mark, relative clause or appositive."""
+        if self._is_clause(role):
+            return role.start, role.end
+        conjuncts = self._conjuncts(doc, role)
+        return conjuncts[0][0], conjuncts[-1][1]
+
+    def _is_clause(self, role: Role) -> bool:
+        words = self.words
+        if words.pos[role.head] in ("VERB", "AUX"):
+            return words.child(role.head, "det") is None and words.relations[role.head] != "amod"
+        copula = words.child(role.head, "cop")
+        return copula is not None and role.start <= copula < role.end
+
+    def _conjuncts(self, doc: Doc, role: Role) -> list[tuple[int, int, int]]:
+        """Return the (start, end, head) of each conjunct, without what leads or trails it."""
+        _, start, end, head = role
+        if end - start == 1:
+            return [(start, end, head)]
+        words, heads = self.words, [head]
+        for word in heads:
+            for child in words.children[word]:
+                relation = words.relations[child]
+                if word < child < end and relation == "conj" and words.pos[child] != "VERB":
+                    heads.append(child)
+        if len(heads) == 1:
+            return [self._trimmed(start, end, head)]
+        heads = [head, *(h for h in sorted(heads[1:]) if not self._is_within_name(doc, h))]
+        edges = [start, *(max(words.subtree(b)[0], a + 1) for a, b in zip(heads, heads[1:])), end]
+        return list(map(self._trimmed, edges, edges[1:], heads))
+
+    def _is_within_name(self, doc: Doc, conjunct: int) -> bool:
+        """Tell whether a conjunction is part of a name, as in "Procter & Gamble"."""
+        words = self.words
+        joint = words.child(conjunct, "cc")
+        if joint is None or words.pos[conjunct] != "PROPN":
+            return False
+        is_joiner = words.lower[joint] in self.rules.name_joiners
+        return is_joiner or doc[words.token(joint)].ent_iob == _INSIDE_ENTITY
+
+    def _trimmed(self, start: int, end: int, head: int) -> tuple[int, int, int]:
+        words = self.words
+        relations = words.relations
+        for i in range(start, head):  # an adverb may stand before the preposition
+            if relations[i] == "case" and words.heads[i] == head:
+                start = i + 1
+        while start < head and relations[start] in _LEADING:
+            start += 1
+        for i in range(head + 1, end):
+            relation = relations[i]
+            if relation in _ASIDES or (relation == "acl" and self._is_reduced_relative(i)):
+                first = max(words.subtree(i)[0], head + 1)
+                # "the poet Ada Lund" is one phrase
+                if relation != "appos" or "PUNCT" in words.pos[first - 1 : first + 1]:
+                    end = first
+                    break
+        while end - 1 > head and (relations[end - 1] in _LEADING or words.pos[end - 1] == "PUNCT"):
+            if _PAIRS.get(words.texts[end - 1]) in words.texts[start : end - 1]:
+                break
+            end -= 1
+        return start, end, head
+
+    def _is_reduced_relative(self, word: int) -> bool:
+        words = self.words
+        return words.forms[word] in ("participle", "gerund") and words.child(word, "mark") is None
+
+    def _counted(self, head: int, end: int) -> int | None:
+        """Return "ships" for the head of "dozens of ships"."""
+        words = self.words
+        if words.lower[head] in self.rules.partitives or words.pos[head] == "NUM":
+            for child in words.children[head]:
+                if head < child < end and words.preposition(child) in self.rules.partitive_marks:
+                    return child
+        return None
+
+    def _name(self, doc: Doc, start: int, end: int, head: int) -> str:
+        words = self.words
+        pos, lower = words.pos[head], words.lower[head]
+        if pos != "PROPN" and lower in self.rules.pronouns:
+            return self._antecedent(doc, head) or self.rules.pronouns[lower]
+        if pos == "NOUN" and head + 1 < end and words.pos[head + 1] == "PROPN":
+            return self._name(doc, head + 1, end, head + 1)  # "spokesman Ivo Marek"
+        if pos == "PROPN":
+            first, last = self._proper(start, end, head)
+            last = self._entity_end(doc, last, end)
+            first = self._after_title(first, last)
+            if last - first > 1:
+                return words.text(first, last)
+            earlier = self._full_names.get(words.texts[first], []) if first else []
+            at = bisect_left(earlier, (first,))
+            return earlier[at - 1][1] if at else words.texts[first]
+        if pos in ("NUM", "SYM"):
+            return words.text(start, end)
+        name = singular(lower, words.lang) if words.forms[head] == "plural" else lower
+        written = words.texts[head]
+        if written[1:] != lower[1:]:  # "NGOs", "iPhones"
+            name = written[: len(name)] if lower.startswith(name) else name
+        first = head
+        for child in reversed(words.children[head]):
+            if start <= child < first:
+                if words.relations[child] != "compound" and words.lower[child] != "-":
+                    break
+                first = max(words.subtree(child)[0], start)
+        while first > start and words.pos[first - 1] == "PROPN":
+            first -= 1
+        for i in reversed(range(first, head)):
+            is_name = words.pos[i] == "PROPN" or words.texts[i][1:] != words.lower[i][1:]
+            space = " " * (words.ends[i] < words.starts[i + 1])
+            name = (words.texts if is_name else words.lower)[i] + space + name
+        return name
+
+    def _proper(self, start: int, end: int, head: int) -> tuple[int, int]:
+        """Return the run of capitalized words around a head, with what joins them."""
+        words, rules = self.words, self.rules
+        pos, lower = words.pos, words.lower
+        start, end = max(start, head - _MAX_NAME), min(end, head + _MAX_NAME)
+        first, last = head, head + 1
+        for i in range(head - 1, start - 1, -1):
+            is_titled = (
+                pos[i] == "ADJ" and words.texts[i][0].isupper() and words.relations[i] == "amod"
+            )
+            if pos[i] == "PROPN" or (is_titled and self._is_name_adjective(i)):
+                first = i
+            elif first > i + 1 or lower[i] not in rules.name_joiners:
+                break
+        for i in range(head + 1, end):
+            if pos[i] == "PROPN" or (words.relations[i] in ("flat", "nummod") and last == i):
+                last = i + 1
+            elif lower[i] in rules.partitive_marks and last == i:
+                if lower[i - 1] not in rules.institutions and lower[i - 1] not in rules.titles:
+                    break
+            elif lower[i] in rules.articles or words.texts[i][0].isupper():
+                if last == i and lower[i] in rules.articles:
+                    break
+            elif lower[i] not in rules.name_joiners and lower[i] not in rules.titles:
+                break
+        return first, last
+
+    def _is_name_adjective(self, word: int) -> bool:
+        """Tell whether an adjective's capital may be due to more than the sentence's start."""
+        words = self.words
+        opens = word == 0 or words.pos[word - 1] == "PUNCT"
+        return not opens or words.lower[word] in self.rules.place_starts
+
+    def _entity_end(self, doc: Doc, last: int, end: int) -> int:
+        """Return where a name ends if the host's entity goes on after `last`."""
+        words, at = self.words, last
+        while at < end and doc[words.token(at)].ent_iob == _INSIDE_ENTITY:
+            at += 1
+            last = at if words.pos[at - 1] == "PROPN" else last
+        return last
+
+    def _after_title(self, first: int, last: int) -> int:
+        """Return where a name starts once its titles are left out."""
+        lower, rules = self.words.lower, self.rules
+        ending = lower[last - 1].rstrip(".")
+        if last - first == 1 or ending in rules.institutions or ending in rules.company_endings:
+            return first
+        for i in range(last - 2, first - 1, -1):
+            if lower[i].rstrip(".") in rules.titles:
+                if lower[i + 1] not in rules.partitive_marks:
+                    return i + 1 + (self.words.pos[i + 1] == "PUNCT" and i + 2 < last)
+                # "Secretary of State Ada Lund", but not "President of South Korea"
+                after = (
+                    i + 3 + (lower[i + 2] in rules.articles or lower[i + 2] in rules.place_starts)
+                )
+                return after if last - after > 1 else first
+        return first
+
+    @cached_property
+    def _full_names(self) -> dict[str, list[tuple[int, str]]]:
+        """For each word that can stand for a longer name, where such names end, and their text."""
+        words, rules = self.words, self.rules
+        found: dict[str, list[tuple[int, str]]] = {}
+        pos, last = words.pos, 0
+        for i in [i for i in range(len(pos) - 1) if pos[i] == "PROPN" == pos[i + 1]]:
+            if i < last:
+                continue
+            first, last = self._proper(i, len(pos), i)
+            first = self._after_title(first, last)
+            lower = [word.rstrip(".") for word in words.lower[first:last]]
+            if len(lower) < 2:
+                continue
+            if lower[-1] in rules.company_endings:
+                short = first
+            elif all(
+                map(
+                    frozenset(lower).isdisjoint,
+                    (rules.institutions, rules.place_starts, rules.titles),
+                )
+            ):
+                short = last - 1
+            else:
+                continue
+            found.setdefault(words.texts[short], []).append((last - 1, words.text(first, last)))
+        return found
+
+    def _antecedent(self, doc: Doc, pronoun: int) -> str | None:
+        """Return the name of what a pronoun stands for, if the host's coreference says."""
+        words = self.words
+        if self._antecedents is None:
+            self._antecedents = {}
+            for key, cluster in doc.spans.items():
+                if key.startswith(COREFERENCE):
+                    places = sorted(words.between(s.start_char, s.end_char) for s in cluster)
+                    heads = [words.top(start, end) for start, end in places if start < end]
+                    nouns = [i for i in heads if words.lower[i] not in self.rules.pronouns]
+                    if nouns:
+                        best = min(nouns, key=lambda i: words.pos[i] != "PROPN")
+                        self._antecedents |= dict.fromkeys(heads, best)
+        head = self._antecedents.get(pronoun)
+        return None if head is None else self._name(doc, *self._trimmed(*words.subtree(head), head))
