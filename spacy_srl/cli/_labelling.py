@@ -244,7 +244,7 @@ def run_job(
     output: Path | None,
     output_dir: Path | None,
 ) -> None:
-    """Run a job on --text or on the files. CoNLL and .spacy files keep the frames that they hold."""
+    """Run a job on --text or on the files. With `keep_frames`, CoNLL and .spacy keep theirs."""
     if files and all(file.format == "annotated" for file in files) and run.reading.keep_frames:
         if output_dir or run.scheduler or run.n_process > 1:
             raise ValueError("CoNLL and .spacy files are read in one process, into one file.")

@@ -89,7 +89,7 @@ def argument_columns(*, descriptions: bool) -> list[str]:
 def frame_columns(*, descriptions: bool, roles: Sequence[str] = ()) -> list[str]:
     """Return the CSV columns for `frame_records`.
 
-    A stream cannot know its roles in advance, so unless they are given, rare ones share `other_roles`.
+    A stream cannot know its roles in advance. Unless they are given, rare ones share `other_roles`.
     """
     described = ["frame_description"] if descriptions else []
     details = [f"{role}_{name}" for name in _DETAILS for role in roles or _ROLES]

@@ -63,7 +63,7 @@ class Events:
         return found[0] if found else self.noun_event(self.words.top(start, end))
 
     def span(self, doc: Doc, role: Role) -> Span:
-        """Return an argument without preposition, possessive mark, relative clause or appositive."""
+        """Return the `Names.core` of an argument as a Span."""
         return Span(doc, *self.words.tokens(*self.names.core(doc, role)))
 
     def word_lemma(self, word: int) -> str:
@@ -120,10 +120,16 @@ class Events:
         return found
 
     def roles(self, event: Event) -> list[Role]:
-        """Return a frame's arguments, and those that a noun takes from the verb that supports it."""
-        if event.kind != "noun" or (verb := self._support(event)) is None:
+        """Return a frame's arguments, with a noun's possessor and what its support verb lends."""
+        if event.kind != "noun":
             return event.roles
         words, roles = self.words, event.roles
+        owner = words.child(event.word, "nmod:poss")
+        if owner is not None and event.get("ARG1") and not event.get("ARG0"):
+            is_free = not any(role.start <= owner < role.end for role in roles)
+            roles = roles + [Role("ARG0", *words.subtree(owner), owner)] * is_free
+        if (verb := self._support(event)) is None:
+            return roles
         classes = roleset_classes(verb.roleset, words.lang)
         offered = [
             role for role in verb.roles if role.name in _SHARED and "undergoing" not in classes

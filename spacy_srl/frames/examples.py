@@ -7,16 +7,18 @@ from spacy.language import Language
 
 from .events import Events
 from .patterns import DEFAULT_STATUSES
+from .status import roleset_classes
 from .views import doc_frames
 from .words import Event
 
 _MARK = re.compile(r"\[\s*([^\[\]:]*[^\[\]:\s])\s*:\s*([^\[\]]*[^\[\]\s])\s*\]")
 
 
-def compile_example(nlp: Language, example: str) -> dict[str, Any]:
+def compile_example(nlp: Language, example: str) -> list[dict[str, Any]]:
     """Label an example, and return the pattern of the frame whose arguments are its marks.
 
-    If no frame fits, a noun that has the marks as its phrases will do, as "lawsuit" does.
+    The model gives some nouns no frame, or not every time. So if the marks are a noun's phrases,
+    there is a pattern that reads them off the tree, with or without the other.
     """
     text, marks = _read_marks(example)
     doc = nlp(text)
@@ -24,21 +26,14 @@ def compile_example(nlp: Language, example: str) -> dict[str, Any]:
     words = events.words
     places = {name: words.between(*characters) for name, characters in marks.items()}
     nouns = [events.noun_event(i) for i, pos in enumerate(words.pos) if pos == "NOUN"]
-    for candidates in words.events, nouns:
-        # Of "[who: Ada] agreed to resign", it is the innermost that is meant.
-        for event in sorted(candidates, key=lambda event: -_depth(events, event)):
-            if slots := _fit(events, event, places):
-                pattern: dict[str, Any] = {"rolesets": [event.roleset], "slots": slots}
-                if not event.record:
-                    pattern = {"nouns": [events.lemma(event)], "slots": slots}
-                status = events.status(event)[0]
-                if status not in DEFAULT_STATUSES:
-                    pattern["status"] = ["negated", "denied"]
-                return pattern
-    found = "".join(f"\n  {frame!r}" for frame in doc_frames(doc)) or " no frame."
+    fits = [(e, slots) for e in (*words.events, *nouns) if (slots := _fit(events, e, places))]
+    if fits:
+        best = min((event for event, _ in fits), key=lambda event: _rank(events, event))
+        return [_pattern(events, event, slots) for event, slots in fits if event.word == best.word]
+    found = "".join(f"\n  {frame!r}" for frame in doc_frames(doc)) or " no frame"
     raise ValueError(
         f"The marks of {example!r} are not the arguments of one frame. Mark whole arguments of a "
-        f"plain sentence, or write a dict. The model found{':' * (found[0] != ' ')}{found}"
+        f"plain sentence, or write a dict. The model found:{found}"
     )
 
 
@@ -56,11 +51,22 @@ def _read_marks(example: str) -> tuple[str, dict[str, tuple[int, int]]]:
     return text, marks
 
 
-def _depth(events: Events, event: Event) -> int:
-    depth = 0
-    while link := events.links.get(event.word):
-        depth, event = depth + 1, link.parent
-    return depth
+def _rank(events: Events, event: Event) -> tuple[bool, bool, int]:
+    """Rank what the marks fit: "filed a lawsuit" means the noun, and "agreed to go" the going."""
+    supports = "supporting" in roleset_classes(event.roleset, events.words.lang)
+    depth, above = 0, event
+    while link := events.links.get(above.word):
+        depth, above = depth + 1, link.parent
+    return supports, event.record is None, -depth
+
+
+def _pattern(events: Events, event: Event, slots: dict[str, str]) -> dict[str, Any]:
+    pattern: dict[str, Any] = {"rolesets": [event.roleset], "slots": slots}
+    if event.record is None:
+        pattern = {"nouns": [events.lemma(event)], "slots": slots}
+    if events.status(event)[0] not in DEFAULT_STATUSES:
+        pattern["status"] = ["negated", "denied"]
+    return pattern
 
 
 def _fit(events: Events, event: Event, places: dict[str, tuple[int, int]]) -> dict[str, str] | None:

@@ -23,7 +23,7 @@ def singular(word: str, lang: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def verb_lemma(word: str, roleset: str, lang: str) -> str:
-    """Return the lemma of a lower-case verb: of those that it can have, the nearest to its sense."""
+    """Return the lemma of a lower-case verb: of those it can have, the nearest to its sense."""
     name = roleset_name(roleset).partition("_")[0]
     irregular = _irregular_lemmas(lang).get(word, [])
     lemmas = []

@@ -1,6 +1,6 @@
 """Finding frames by example, in the manner of spaCy's matchers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -51,7 +51,7 @@ class FrameMatcher:
         """Add patterns to a label. If one of them is wrong, raise a ValueError and add none."""
         if isinstance(patterns, str | Mapping):
             raise ValueError(f"The patterns of {label!r} must be a list, even if there is one.")
-        written = [self._compile(p) if isinstance(p, str) else p for p in patterns]
+        written = [data for pattern in patterns for data in self._compile(pattern)]
         ready = list(map(read_pattern, written))
         self._written.setdefault(label, []).extend(deepcopy(dict(p)) for p in written)
         self._patterns.setdefault(label, []).extend(ready)
@@ -93,10 +93,12 @@ class FrameMatcher:
                     found[event.word, label] = label, first, slots | earlier
         return sorted(found.values(), key=lambda match: match[1].word)
 
-    def _compile(self, example: str) -> dict[str, Any]:
+    def _compile(self, pattern: str | Mapping[str, Any]) -> Sequence[Mapping[str, Any]]:
+        if not isinstance(pattern, str):
+            return [pattern]
         if self.nlp is None:
             raise ValueError("To add examples, give the matcher a pipeline: FrameMatcher(nlp).")
-        return compile_example(self.nlp, example)
+        return compile_example(self.nlp, pattern)
 
     def _candidates(
         self, events: Events, start: int, end: int

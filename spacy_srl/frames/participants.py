@@ -11,6 +11,7 @@ from .words import Role, Words
 
 COREFERENCE = "coref_clusters_"
 _LEADING = ("case", "cc", "cc:preconj", "punct", "fixed", "mark")
+_IN_NUMBER = ("nmod", "advmod")
 _ASIDES = ("acl:relcl", "appos", "parataxis")
 _INSIDE_ENTITY = 1
 _PAIRS = {")": "(", "]": "[", "”": "“", '"': '"'}
@@ -49,11 +50,16 @@ class Names:
         return found
 
     def core(self, doc: Doc, role: Role) -> tuple[int, int]:
-        """Return an argument without preposition, possessive mark, relative clause or appositive."""
+        """Return an argument without preposition, possessive mark, relative clause or appositive.
+
+        A clause stays whole, and "after the war" keeps the word without which it is another time.
+        """
         if self._is_clause(role):
             return role.start, role.end
         conjuncts = self._conjuncts(doc, role)
-        return conjuncts[0][0], conjuncts[-1][1]
+        mark = self.words.preposition(role.head)
+        is_relative = role.name == "ARGM-TMP" and mark in self.rules.relative_times
+        return role.start if is_relative else conjuncts[0][0], conjuncts[-1][1]
 
     def _is_clause(self, role: Role) -> bool:
         words = self.words
@@ -95,6 +101,9 @@ class Names:
             if relations[i] == "case" and words.heads[i] == head:
                 start = i + 1
         while start < head and relations[start] in _LEADING:
+            above = words.heads[start]
+            if relations[start] == "case" and above < head and relations[above] in _IN_NUMBER:
+                break  # "at least five"
             start += 1
         for i in range(head + 1, end):
             relation = relations[i]

@@ -45,7 +45,7 @@ class Pattern:
     slots: dict[str, Slot]
 
     def allows(self, roleset: str) -> bool:
-        """Tell whether frames of this roleset can match. A VerbNet class includes its subclasses."""
+        """Tell whether this roleset can match. A VerbNet class includes its subclasses."""
         if self.nouns or (self.rolesets and roleset not in self.rolesets):
             return False
         if self.framenet and self.framenet.isdisjoint(roleset_entry(roleset).framenet):

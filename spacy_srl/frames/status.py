@@ -112,7 +112,12 @@ class Statuses:
                     verb = child
             elif relation in _SUBJECTS:
                 has_subject = True
-        if not marks and link and link.role.head == head and lower[link.role.start] in rules.conditions:
+        if (
+            not marks
+            and link
+            and link.role.head == head
+            and lower[link.role.start] in rules.conditions
+        ):
             marks.append(lower[link.role.start])
         form, has_to = forms[verb], not rules.infinitive_marks.isdisjoint(marks)
         if is_nominal:
@@ -126,7 +131,7 @@ class Statuses:
         return _Clause(head, form, marks, self._own_state(event, verb, cues, marks))
 
     def _own_state(self, event: Event, verb: int, cues: list[int], marks: list[str]) -> _State:
-        """Return what a frame's arguments and its clause's small words say. `verb` has the tense."""
+        """Return what a frame's arguments and its small words say. `verb` has the tense."""
         words, rules = self.words, self.rules
         lower, form = words.lower, words.forms[verb]
         modal, is_negated, source = lower[verb] if form == "modal" else "", False, None
@@ -159,7 +164,11 @@ class Statuses:
                 is_said = True
         if is_open or (modal and not (is_negated and modal in rules.firm_modals)):
             return _UNKNOWN
-        return _State(_NO if is_negated else _YES, is_said, source) if is_negated or is_said else _PLAIN
+        return (
+            _State(_NO if is_negated else _YES, is_said, source)
+            if is_negated or is_said
+            else _PLAIN
+        )
 
     def _is_false_negation(self, word: int) -> bool:
         return not self.rules.false_negations.isdisjoint(self.words.lower[word + 1 : word + 2])
@@ -297,6 +306,8 @@ class Statuses:
             return _PLAIN
         if clause.form == "infinitive":
             return _UNKNOWN
+        if clause.form == "gerund" and not self.rules.agent_marks.isdisjoint(clause.marks):
+            return outer  # the means of doing it
         is_open = outer.truth == _OPEN and clause.form == "gerund"
         if outer.truth == _OPEN and clause.form == "finite" and words.forms[clause.head] != "past":
             is_open = not self.rules.time_marks.isdisjoint([self._opening(clause), *clause.marks])

@@ -96,6 +96,7 @@ class EventWords:
     attributions: frozenset[str]  # they start a phrase that names the source
     conditions: frozenset[str]
     time_marks: frozenset[str]  # a present tense after one may mean the future
+    relative_times: frozenset[str]  # prepositions that a time must keep
     future_times: frozenset[str]
     question_words: frozenset[str]  # such a question takes its event for granted
     infinitive_marks: frozenset[str]

@@ -7,7 +7,7 @@ from user_helpers import ENGLISH, story, with_frames
 
 from spacy_srl import argument_records, frame_records, to_spans
 from spacy_srl.export.terminal import terminal_table
-from spacy_srl.export.writers import SUFFIXES, Writer
+from spacy_srl.export.writers import Writer
 from spacy_srl.frames.records import Arg, Proposition, get_propositions, set_propositions
 
 
@@ -120,7 +120,9 @@ def test_the_terminal_table():
     )
 
 
-@pytest.mark.parametrize("format", SUFFIXES)
+@pytest.mark.parametrize(
+    "format", "table jsonl csv csv-frames triples allennlp spacy spans arcs".split()
+)
 def test_output_grows_linearly_with_a_sentence(format):
     def size(n):
         frames = [
