@@ -31,14 +31,14 @@ def verb_lemma(word: str, roleset: str, lang: str) -> str:
         if word.endswith(ending) and (stem := word[: -len(ending)]):
             lemmas += [stem + new for new in replacements]
             lemmas += [stem[:-1]] * (stem[-2:] == stem[-1] * 2)
-    if name in (word, *irregular, *lemmas) or (
-        name and not word.startswith(name[0]) and not lemmas
-    ):
-        return irregular[0] if irregular and name not in (word, *irregular) else name
-    return max(
+    if name in (word, *irregular, *lemmas):
+        return name
+    lemma = max(
         irregular or lemmas or [word],
         key=lambda lemma: (len(commonprefix([lemma, name])), lemma[-1:] == name[-1:]),
     )
+    # What is left of "has" or "'re" is no lemma.
+    return lemma if irregular or not name or (len(lemma) > 2 and lemma[0].isalpha()) else name
 
 
 @cache

@@ -65,6 +65,8 @@ class Names:
         words = self.words
         if words.pos[role.head] in ("VERB", "AUX"):
             return words.child(role.head, "det") is None and words.relations[role.head] != "amod"
+        if words.pos[role.head] == "ADJ" and words.relations[role.head] == "xcomp":
+            return True
         copula = words.child(role.head, "cop")
         return copula is not None and role.start <= copula < role.end
 
@@ -152,7 +154,9 @@ class Names:
             return words.text(start, end)
         name = singular(lower, words.lang) if words.forms[head] == "plural" else lower
         written = words.texts[head]
-        if written[1:] != lower[1:]:  # "NGOs", "iPhones"
+        if (
+            written[1:] != lower[1:] or pos == "ADJ" and self._is_name_adjective(head)
+        ):  # "NGOs", "Soviet"
             name = written[: len(name)] if lower.startswith(name) else name
         first = head
         for child in reversed(words.children[head]):

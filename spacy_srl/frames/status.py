@@ -182,9 +182,7 @@ class Statuses:
     def _governor(self, event: Event, clause: _Clause) -> tuple[Event | None, str]:
         """Return the frame that decides about this one, and the role or relation between them."""
         words, head = self.words, clause.head
-        link, top = self.links.get(event.word), head
-        while words.relations[top] in ("conj", "parataxis") and words.heads[top] < top:
-            top = words.heads[top]
+        link, top = self.links.get(event.word), self._first_conjunct(head)
         if top != head and clause.form not in ("finite", "nominal"):
             first = self._event_of(words.heads[head])
             if first and not (link and link.role.head == top and clause.marks):
@@ -194,6 +192,8 @@ class Statuses:
         relation = words.relations[top]
         if relation in ("xcomp", "ccomp", "advcl") or (relation == "obj" and not event.record):
             return self._event_of(words.heads[top], copula=False), relation
+        if relation == "acl:relcl" and link and link.role.head == words.heads[top]:
+            return link.parent, relation
         return None, ""
 
     def _event_of(self, head: int, *, copula: bool = True) -> Event | None:
@@ -214,9 +214,7 @@ class Statuses:
         relations, (start, end) = words.relations, event.sentence
         if "?" not in "".join(words.lower[max(start, end - 2) : end]):
             return False
-        top = head
-        while relations[top] in ("conj", "parataxis") and words.heads[top] < top:
-            top = words.heads[top]
+        top = self._first_conjunct(head)
         if relations[top] not in ("root", "parataxis", "dep"):
             return False
         subject = next((i for i in words.children[head] if relations[i] in _SUBJECTS), None)
@@ -238,6 +236,9 @@ class Statuses:
         outer, rules, form = self._states[governor.word], self.rules, clause.form
         if how == "ARGM-PRR":
             return self._shared(outer, clause.state)
+        if how == "acl:relcl":
+            is_sought = outer.truth == _OPEN and self._describes_any(clause)
+            return _UNKNOWN if is_sought or form == "infinitive" else _PLAIN
         if how == "conj":
             verbs = [governor.word, *self.words.children[governor.word]]
             if form == "infinitive" and all(self.words.forms[i] != "base" for i in verbs):
@@ -292,6 +293,22 @@ class Statuses:
     def _shared(self, outer: _State, own: _State) -> _State:
         """Return a light verb's state for its noun, so that a negation of both counts once."""
         return outer._replace(truth=_YES) if outer.truth == own.truth == _NO else outer
+
+    def _describes_any(self, clause: _Clause) -> bool:
+        """Tell whether a relative clause may be of nothing real, as in "a law that cuts taxes"."""
+        words, top = self.words, self._first_conjunct(clause.head)
+        noun = words.heads[top]
+        if words.forms[clause.head] != "present" or words.pos[noun] != "NOUN":
+            return False
+        if (article := words.child(noun, "det")) is not None:
+            return words.lower[article] in self.rules.indefinites
+        return words.forms[noun] != "plural" and not self._is_definite(noun)
+
+    def _first_conjunct(self, word: int) -> int:
+        words = self.words
+        while words.relations[word] in ("conj", "parataxis") and words.heads[word] < word:
+            word = words.heads[word]
+        return word
 
     def _is_definite(self, noun: int) -> bool:
         return self.words.child(noun, "nmod:poss") is not None

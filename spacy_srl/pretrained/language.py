@@ -61,8 +61,6 @@ def _rows(lang: str, name: str) -> list[list[str]]:
     lines = file.read_text("utf-8").splitlines() if file.is_file() else []
     return [line.split() for line in lines if line and not line.startswith("#")]
 
-    return {lemma: forms for lemma, *forms in map(str.split, lines) if lemma != "#"}
-
 
 @dataclass(frozen=True)
 class EventWords:
@@ -104,6 +102,7 @@ class EventWords:
     excluding_marks: frozenset[str]
     replacing_marks: frozenset[str]  # "instead of leaving"
     agent_marks: frozenset[str]
+    indefinites: frozenset[str]
     partitive_marks: frozenset[str]
     partitives: frozenset[str]  # "dozens of ships" counts as ships
     titles: frozenset[str]  # without a full stop
