@@ -78,7 +78,11 @@ class TrainedModel:
         if self._inventory is None:
             if self.entry is None:
                 raise ValueError(self._no_weights())
-            self.from_disk(self.entry.folder, splitter=self.entry.folder.parent)
+            # A config of version 0.1.0 has a splitter without layout, like the one in its weights.
+            has_layout = self.stages.sentences and self.stages.sentences.layout
+            self.from_disk(
+                self.entry.folder, splitter=self.entry.folder.parent if has_layout else None
+            )
             self.origin = Origin.CATALOGUE
         assert self._inventory is not None
         return self._inventory

@@ -1,6 +1,5 @@
 """What a word is as punctuation, and what kind of gap stands before it."""
 
-import re
 import unicodedata
 
 # A word's bits.
@@ -22,15 +21,15 @@ N_GAPS = 5
 
 BRACKETS = dict(zip("([{（【「『<", ")]}）】」』>"))
 QUOTES = "\"'‹›"
-_FINAL = re.compile(r"[.!?‽。！？｡؟۔।॥։።፧]$")
+_FINAL = ".!?‽。！？｡؟۔।॥։።፧"
 _PAUSES = {",": COMMA, "、": COMMA, "،": COMMA, ";": SEMICOLON, "؛": SEMICOLON, ":": COLON}
 
 
 def mark_bits(word: str) -> int:
     """Return the bits of a word in its `plain` spelling."""
     first = word[:1]
-    bits = FINAL * bool(_FINAL.search(word))
-    if any(map(str.isalnum, word)):
+    bits = FINAL * (bool(word) and word[-1] in _FINAL)
+    if word.isalnum() or any(map(str.isalnum, word)):
         return bits | LOWER * first.islower() | UPPER * first.isupper() | LETTER * first.isalpha()
     bits |= MARK | _PAUSES.get(word, COLON if word in ("-", "--", "---") else 0)
     if word in BRACKETS:

@@ -56,6 +56,19 @@ def test_the_config_governs_settings(trained, tmp_path):
     assert word_dropout(bundled) == word_dropout(spacy.load(tmp_path)) == 0.5
 
 
+def test_a_block_can_be_added_to_the_bundled_model(tmp_path):
+    nlp = spacy.blank("en")
+    model = {"reranker": {"@architectures": "spacy_srl.Reranker.v1"}, "held_out": 1.0}
+    nlp.add_pipe("srl", config={"model": model})
+    bundled = spacy.blank("en")
+    bundled.add_pipe("srl").to_disk(tmp_path / "local")
+    nlp.get_pipe("srl").initialize(list, local_weights=str(tmp_path / "local"))
+    nlp.to_disk(tmp_path / "all")
+    loaded = spacy.load(tmp_path / "all")
+    assert loaded.get_pipe("srl").model.reranker is not None
+    assert summary(loaded(TEXT)) == summary(bundled(TEXT)) != []
+
+
 @pytest.mark.parametrize("precision, error", [("float32", 0), ("float16", 1e-3), ("int8", 4e-3)])
 def test_rounding_is_small_against_each_rows_largest_value(precision, error):
     random = np.random.default_rng(0)

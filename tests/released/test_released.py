@@ -8,6 +8,7 @@ import pytest
 import spacy
 from parsed import parsed, parsed_examples
 from spacy.tokens import DocBin
+from thinc.api import Config
 from toy import summary
 
 from spacy_srl.training.silver import read_shard
@@ -69,3 +70,12 @@ def test_a_shard_keeps_its_frames(stored):
         if role != "V"
     ]
     assert found == [arg for _, _, own in expected(stored, "docs") for arg in own]
+
+
+def test_a_filled_config_still_takes_the_bundled_weights():
+    text = (Entry("en", "small").folder / "model.cfg").read_text().replace("layout_width = 48", "")
+    for new, old in ("Stages", "English"), ("MLP.v2", "MLP.v1"), ("other_candidates", "rivals"):
+        text = text.replace(new, old)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("srl", config={"model": Config().from_str(text)["model"]})
+    assert [frame[1] for frame in summary(nlp("We ate. They slept."))] == ["eat.01", "sleep.01"]
