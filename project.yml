@@ -16,8 +16,11 @@ vars:
   teacher: training/transformer/model-best
   text: assets/text
 
+  # The folder under training/ that `evaluate`, `package` and `score` take model-best from.
+  name: srl
+
   # The published methods.
-  # What the score commands read: dev or test.
+  # What they are scored on: dev or test.
   split: test
   # A pipeline with word vectors, for the combined model to start from, or null.
   vectors: en_core_web_md
@@ -35,6 +38,12 @@ vars:
     config: tensor
     output: training/own
 
+  # Pieces of the scripts below. The first two take a name.
+  run:
+    evaluate: project run evaluate . --vars.gpu_id ${vars.gpu_id} --vars.name
+    score: project run score . --vars.split ${vars.split} --vars.name
+    compare: srl compare --official corpus/${vars.split}.spacy
+
 directories: [assets, corpus, training, metrics, packages]
 
 assets:
@@ -50,18 +59,19 @@ assets:
 
 workflows:
   all: [download, prepare, train, evaluate, package]
-  transformer: [download, prepare, train-transformer, evaluate-transformer]
-  distill: [download, prepare, teach, train-student, evaluate-student]
-  tensor: [download, prepare, train-tensor, score-tensor]
-  tensor-search: [download, prepare, search-tensor, score-tensor-search]
-  tensor-ablations: [download, prepare, train-tensor, score-tensor, train-tensor-ablations, score-tensor-ablations]
-  pathlstm: [download, prepare, train-pathlstm, score-pathlstm]
-  pathlstm-ablations: [download, prepare, train-pathlstm, score-pathlstm, train-pathlstm-ablations, score-pathlstm-ablations]
-  ensemble: [download, prepare, train-pathlstm, train-members, score-ensemble]
-  combined: [download, prepare, train-combined, score-combined]
-  analyses: [download, prepare, train-tensor, score-tensor, train-pathlstm, score-pathlstm, analyze]
+  transformer: [download, prepare, train-transformer]
+  distill: [download, prepare, train-student]
+  tensor: [download, prepare, train-tensor]
+  tensor-search: [download, prepare, search-tensor, score-search]
+  tensor-ablations: [download, prepare, train-tensor, ablate-tensor]
+  pathlstm: [download, prepare, train-pathlstm]
+  pathlstm-ablations: [download, prepare, train-pathlstm, ablate-pathlstm]
+  ensemble: [download, prepare, train-pathlstm, train-ensemble]
+  combined: [download, prepare, train-combined]
+  analyses: [download, prepare, train-tensor, train-pathlstm, analyze]
   own-data: [convert-own, train-own, label-own, score-own]
 
+# `srl train`, `teach` and `distill` resume, and pass over what is finished, so they list no outputs.
 commands:
   - name: download
     help: Fetch the treebank, its roles and the frame files
@@ -88,62 +98,34 @@ commands:
       - corpus/rolesets.json
 
   - name: train
-    help: Train the bundled architecture on gold data alone; resumes if interrupted
+    help: Train the bundled architecture on gold data alone
     script:
       - python -m spacy srl train configs/srl.cfg training/srl --gpu-id ${vars.gpu_id}
-    deps: [configs/srl.cfg, corpus/train.spacy, corpus/dev.spacy, corpus/examples.spacy]
-    outputs: [training/srl/model-best]
 
   - name: evaluate
-    help: Score it on the test set, with predicates given and then (in the JSON) from raw text
+    help: Score a pipeline on the test set, with predicates given and then (in the JSON) from raw text
     script:
-      - python -m spacy srl label corpus/test.spacy --model training/srl/model-best --output metrics/srl.spacy --gpu-id ${vars.gpu_id}
-      - python -m spacy srl score corpus/test.spacy metrics/srl.spacy --unit spans
-      - python -m spacy evaluate training/srl/model-best corpus/test.spacy --output metrics/srl.json --gpu-id ${vars.gpu_id}
-    deps: [training/srl/model-best, corpus/test.spacy]
-    outputs: [metrics/srl.json]
+      - python -m spacy srl label corpus/test.spacy --model training/${vars.name}/model-best --output metrics/${vars.name}.spacy --gpu-id ${vars.gpu_id}
+      - python -m spacy srl score corpus/test.spacy metrics/${vars.name}.spacy --unit spans
+      - python -m spacy evaluate training/${vars.name}/model-best corpus/test.spacy --output metrics/${vars.name}.json --gpu-id ${vars.gpu_id}
 
   - name: package
     help: Make it a package that pip installs
     script:
-      - python -m spacy package training/srl/model-best packages --name srl_ewt --version 0.1.0 --build ${vars.build} --force
-    deps: [training/srl/model-best]
-    outputs_no_cache: [packages/en_srl_ewt-0.1.0]
+      - python -m spacy package training/${vars.name}/model-best packages --name ${vars.name}_ewt --version 0.1.0 --build ${vars.build} --force
 
   - name: train-transformer
-    help: Train the same stages on a transformer (needs the transformers extra); resumes
+    help: Train and evaluate the same stages on a transformer (needs the transformers extra)
     script:
       - python -m spacy srl train configs/transformer.cfg training/transformer --gpu-id ${vars.gpu_id} --paths.transformer ${vars.transformer}
-    deps: [configs/transformer.cfg, corpus/train.spacy, corpus/dev.spacy, corpus/examples.spacy]
-    outputs: [training/transformer/model-best]
-
-  - name: evaluate-transformer
-    help: Score it on the test set, with predicates given and then (in the JSON) from raw text
-    script:
-      - python -m spacy srl label corpus/test.spacy --model training/transformer/model-best --output metrics/transformer.spacy --gpu-id ${vars.gpu_id}
-      - python -m spacy srl score corpus/test.spacy metrics/transformer.spacy --unit spans
-      - python -m spacy evaluate training/transformer/model-best corpus/test.spacy --output metrics/transformer.json --gpu-id ${vars.gpu_id}
-    deps: [training/transformer/model-best, corpus/test.spacy]
-    outputs: [metrics/transformer.json]
-
-  - name: teach
-    help: Have the teacher label the text and the frame files' sentences; resumes
-    script:
-      - python -m spacy srl teach ${vars.teacher} ${vars.text} --lines --sentences corpus/examples.spacy --output corpus/silver --gpu-id ${vars.gpu_id} --n-process ${vars.n_process}
+      - python -m spacy ${vars.run.evaluate} transformer
 
   - name: train-student
-    help: Train the bundled architecture on those labels and the gold data; resumes
+    help: Have the teacher label the text, then train and evaluate the bundled architecture on that
     script:
+      - python -m spacy srl teach ${vars.teacher} ${vars.text} --lines --sentences corpus/examples.spacy --output corpus/silver --gpu-id ${vars.gpu_id} --n-process ${vars.n_process}
       - python -m spacy srl distill configs/student.cfg corpus/silver training/student --gpu-id ${vars.gpu_id} --n-process ${vars.n_process}
-
-  - name: evaluate-student
-    help: Score it on the test set, with predicates given and then (in the JSON) from raw text
-    script:
-      - python -m spacy srl label corpus/test.spacy --model training/student/model-best --output metrics/student.spacy --gpu-id ${vars.gpu_id}
-      - python -m spacy srl score corpus/test.spacy metrics/student.spacy --unit spans
-      - python -m spacy evaluate training/student/model-best corpus/test.spacy --output metrics/student.json --gpu-id ${vars.gpu_id}
-    deps: [training/student/model-best, corpus/test.spacy]
-    outputs: [metrics/student.json]
+      - python -m spacy ${vars.run.evaluate} student
 
   - name: bundle
     help: Make the student the package's own model
@@ -157,156 +139,77 @@ commands:
 
   # The published methods: see docs/methods.md.
 
+  - name: score
+    help: Label the split with a pipeline, and score that as the official scorer does
+    script:
+      - python -m spacy srl label corpus/${vars.split}.spacy --model training/${vars.name}/model-best --output training/${vars.name}/${vars.split}.spacy
+      - python -m spacy srl score --official corpus/${vars.split}.spacy training/${vars.name}/${vars.split}.spacy
+
+  - name: train-tensor
+    help: Train and score the 4-way tensor from the power method
+    script:
+      - python -m spacy srl train configs/tensor.cfg training/tensor
+      - python -m spacy ${vars.run.score} tensor
+
   - name: search-tensor
     help: Train the tensor of the paper with every gamma and C, and keep the best on dev
     script:
-      - python -m spacy_srl.training.search configs/tensor.cfg training/tensor-search --grid tensor.gamma=${vars.gammas} --grid tensor.C=${vars.Cs} --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false
-    deps:
-      - configs/tensor.cfg
-      - corpus/train.spacy
-      - corpus/dev.spacy
-    outputs:
-      - training/tensor-search/search.json
+      - python -m spacy_srl.training.search configs/tensor.cfg training/tensor-search --grid tensor.gamma=${vars.gammas} --grid tensor.C=${vars.Cs} --tensor.lemmas false
+    deps: [configs/tensor.cfg, corpus/train.spacy, corpus/dev.spacy]
+    outputs: [training/tensor-search/search.json]
 
-  - name: score-tensor-search
+  - name: score-search
     help: Score the best tensor of the search
     script:
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/tensor-search/model-best --output training/tensor-search/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/tensor-search/${vars.split}.spacy
+      - python -m spacy ${vars.run.score} tensor-search
 
-  - name: train-tensor
-    help: Train the 4-way tensor from the power method
+  - name: ablate-tensor
+    help: Train and score the variants of the paper, and test whether the tensor helps
     script:
-      - python -m spacy train configs/tensor.cfg --output training/tensor --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
-    deps:
-      - configs/tensor.cfg
-      - corpus/train.spacy
-      - corpus/dev.spacy
-    outputs:
-      - training/tensor/model-best
-
-  - name: score-tensor
-    help: Score the tensor
-    script:
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/tensor/model-best --output training/tensor/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/tensor/${vars.split}.spacy
-
-  - name: train-tensor-ablations
-    help: Train without a tensor, and the variants of the paper on its own templates
-    script:
-      - python -m spacy train configs/tensor.cfg --output training/no-tensor --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.gamma 1.0
-      - python -m spacy train configs/tensor.cfg --output training/paper-no-tensor --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false --tensor.gamma 1.0
-      - python -m spacy train configs/tensor.cfg --output training/paper-4-power --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false
-      - python -m spacy train configs/tensor.cfg --output training/paper-4-random --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false --tensor.initialization random
-      - python -m spacy train configs/tensor.cfg --output training/paper-3-power --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false --tensor.ways 3
-      - python -m spacy train configs/tensor.cfg --output training/paper-3-random --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --tensor.lemmas false --tensor.ways 3 --tensor.initialization random
-    deps:
-      - configs/tensor.cfg
-      - corpus/train.spacy
-      - corpus/dev.spacy
-    outputs:
-      - training/no-tensor/model-best
-      - training/paper-no-tensor/model-best
-      - training/paper-4-power/model-best
-      - training/paper-4-random/model-best
-      - training/paper-3-power/model-best
-      - training/paper-3-random/model-best
-
-  - name: score-tensor-ablations
-    help: Score them, and test whether the tensor helps
-    script:
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/no-tensor/model-best --output training/no-tensor/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/no-tensor/${vars.split}.spacy
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-no-tensor/model-best --output training/paper-no-tensor/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-no-tensor/${vars.split}.spacy
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-4-power/model-best --output training/paper-4-power/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-4-power/${vars.split}.spacy
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-4-random/model-best --output training/paper-4-random/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-4-random/${vars.split}.spacy
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-3-power/model-best --output training/paper-3-power/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-3-power/${vars.split}.spacy
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/paper-3-random/model-best --output training/paper-3-random/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/paper-3-random/${vars.split}.spacy
-      - python -m spacy srl compare corpus/${vars.split}.spacy training/no-tensor/${vars.split}.spacy training/tensor/${vars.split}.spacy
+      - python -m spacy srl train configs/tensor.cfg training/no-tensor --tensor.gamma 1.0
+      - python -m spacy ${vars.run.score} no-tensor
+      - python -m spacy srl train configs/tensor.cfg training/paper-no-tensor --tensor.lemmas false --tensor.gamma 1.0
+      - python -m spacy ${vars.run.score} paper-no-tensor
+      - python -m spacy srl train configs/tensor.cfg training/paper-4-power --tensor.lemmas false
+      - python -m spacy ${vars.run.score} paper-4-power
+      - python -m spacy srl train configs/tensor.cfg training/paper-4-random --tensor.lemmas false --tensor.initialization random
+      - python -m spacy ${vars.run.score} paper-4-random
+      - python -m spacy srl train configs/tensor.cfg training/paper-3-power --tensor.lemmas false --tensor.ways 3
+      - python -m spacy ${vars.run.score} paper-3-power
+      - python -m spacy srl train configs/tensor.cfg training/paper-3-random --tensor.lemmas false --tensor.ways 3 --tensor.initialization random
+      - python -m spacy ${vars.run.score} paper-3-random
+      - python -m spacy ${vars.run.compare} training/no-tensor/${vars.split}.spacy training/tensor/${vars.split}.spacy
 
   - name: train-pathlstm
-    help: Train the four components of the path LSTM method
+    help: Train and score the four components of the path LSTM method
     script:
-      - python -m spacy train configs/pathlstm.cfg --output training/pathlstm --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json
-    deps:
-      - configs/pathlstm.cfg
-      - corpus/train.spacy
-      - corpus/dev.spacy
-    outputs:
-      - training/pathlstm/model-best
+      - python -m spacy srl train configs/pathlstm.cfg training/pathlstm --paths.rolesets corpus/rolesets.json
+      - python -m spacy ${vars.run.score} pathlstm
 
-  - name: score-pathlstm
-    help: Score the path LSTM
+  - name: ablate-pathlstm
+    help: Score it without path embeddings, without binary features and without its reranker
     script:
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/pathlstm/model-best --output training/pathlstm/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/pathlstm/${vars.split}.spacy
+      - python -m spacy srl train configs/pathlstm.cfg training/no-path --paths.rolesets corpus/rolesets.json --pathlstm.path false
+      - python -m spacy ${vars.run.score} no-path
+      - python -m spacy srl train configs/pathlstm.cfg training/no-features --paths.rolesets corpus/rolesets.json --pathlstm.features false
+      - python -m spacy ${vars.run.score} no-features
+      - python -m spacy assemble configs/no-reranker.cfg training/no-reranker/model-best
+      - python -m spacy ${vars.run.score} no-reranker
+      - python -m spacy ${vars.run.compare} training/no-reranker/${vars.split}.spacy training/pathlstm/${vars.split}.spacy
 
-  - name: train-pathlstm-ablations
-    help: Train without path embeddings, and without binary features
+  - name: train-ensemble
+    help: Train the path LSTM from two more seeds, then join the three and score them
     script:
-      - python -m spacy train configs/pathlstm.cfg --output training/no-path --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --pathlstm.path false
-      - python -m spacy train configs/pathlstm.cfg --output training/no-features --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --pathlstm.features false
-    deps:
-      - configs/pathlstm.cfg
-      - corpus/train.spacy
-      - corpus/dev.spacy
-    outputs:
-      - training/no-path/model-best
-      - training/no-features/model-best
-
-  - name: score-pathlstm-ablations
-    help: Score them and the path LSTM without its reranker
-    script:
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/no-path/model-best --output training/no-path/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/no-path/${vars.split}.spacy
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/no-features/model-best --output training/no-features/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/no-features/${vars.split}.spacy
-      - python -m spacy assemble configs/no-reranker.cfg training/no-reranker --paths.source training/pathlstm/model-best
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/no-reranker --output training/no-reranker/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/no-reranker/${vars.split}.spacy
-      - python -m spacy srl compare corpus/${vars.split}.spacy training/no-reranker/${vars.split}.spacy training/pathlstm/${vars.split}.spacy
-
-  - name: train-members
-    help: Train the path LSTM from two more seeds
-    script:
-      - python -m spacy train configs/pathlstm.cfg --output training/pathlstm-1 --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --system.seed 1
-      - python -m spacy train configs/pathlstm.cfg --output training/pathlstm-2 --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --system.seed 2
-    deps:
-      - configs/pathlstm.cfg
-      - corpus/train.spacy
-      - corpus/dev.spacy
-    outputs:
-      - training/pathlstm-1/model-best
-      - training/pathlstm-2/model-best
-
-  - name: score-ensemble
-    help: Join the three path LSTMs, and score them
-    script:
-      - python -m spacy assemble configs/ensemble.cfg training/ensemble
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/ensemble --output training/ensemble/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/ensemble/${vars.split}.spacy
+      - python -m spacy srl train configs/pathlstm.cfg training/pathlstm-1 --paths.rolesets corpus/rolesets.json --system.seed 1
+      - python -m spacy srl train configs/pathlstm.cfg training/pathlstm-2 --paths.rolesets corpus/rolesets.json --system.seed 2
+      - python -m spacy assemble configs/ensemble.cfg training/ensemble/model-best
+      - python -m spacy ${vars.run.score} ensemble
 
   - name: train-combined
-    help: Train encoder, path LSTM, tensor and reranker together
+    help: Train and score encoder, path LSTM, tensor and reranker together
     script:
-      - python -m spacy train configs/combined.cfg --output training/combined --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --paths.rolesets corpus/rolesets.json --paths.vectors ${vars.vectors}
-    deps:
-      - configs/combined.cfg
-      - corpus/train.spacy
-      - corpus/dev.spacy
-    outputs:
-      - training/combined/model-best
-
-  - name: score-combined
-    help: Score the combined model
-    script:
-      - python -m spacy srl label corpus/${vars.split}.spacy --model training/combined/model-best --output training/combined/${vars.split}.spacy
-      - python -m spacy srl score corpus/${vars.split}.spacy training/combined/${vars.split}.spacy
+      - python -m spacy srl train configs/combined.cfg training/combined --paths.rolesets corpus/rolesets.json --paths.vectors ${vars.vectors}
+      - python -m spacy ${vars.run.score} combined
 
   - name: analyze
     help: Draw the four analyses of the path LSTM paper (needs the plot extra)
@@ -322,13 +225,7 @@ commands:
   - name: train-own
     help: Train one of the configs on them
     script:
-      - python -m spacy train configs/${vars.own.config}.cfg --output ${vars.own.output}/${vars.own.config} --nlp.lang ${vars.own.lang} --paths.train ${vars.own.output}/train.spacy --paths.dev ${vars.own.output}/dev.spacy
-    deps:
-      - configs/${vars.own.config}.cfg
-      - ${vars.own.output}/train.spacy
-      - ${vars.own.output}/dev.spacy
-    outputs:
-      - ${vars.own.output}/${vars.own.config}/model-best
+      - python -m spacy srl train configs/${vars.own.config}.cfg ${vars.own.output}/${vars.own.config} --nlp.lang ${vars.own.lang} --paths.train ${vars.own.output}/train.spacy --paths.dev ${vars.own.output}/dev.spacy
 
   - name: label-own
     help: Fill in the roles of your test file, which may be blind
@@ -338,4 +235,4 @@ commands:
   - name: score-own
     help: Score that output against your test file
     script:
-      - python -m spacy srl score ${vars.own.test} ${vars.own.output}/${vars.own.config}/test.conll09
+      - python -m spacy srl score --official ${vars.own.test} ${vars.own.output}/${vars.own.config}/test.conll09

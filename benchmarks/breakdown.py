@@ -14,6 +14,7 @@ from spacy_srl.training.reader import create_corpus
 
 
 def arguments(doc):
+    """Return each argument's score, by predicate, role, start and end."""
     return {
         (frame.predicate.i, a.role, a.span.start, a.span.end): a.score
         for frame in doc._.srl_frames
@@ -22,11 +23,13 @@ def arguments(doc):
 
 
 def row(name, right, found, gold):
+    """Print precision, recall and F1 as a row of a Markdown table."""
     figures = right / max(found, 1), right / gold, 2 * right / (found + gold)
     print(f"| {name} | {gold:,} | " + " | ".join(f"{100 * x:.1f}" for x in figures) + " |")
 
 
 def main(corpus, model=None):
+    """Print the scores by kind, genre, role and threshold, and the calibration."""
     nlp = load_pipeline(model, predicates="given")
     examples = list(create_corpus(Path(corpus))(nlp))
     counts, scored = defaultdict(lambda: defaultdict(lambda: np.zeros(3, int))), []

@@ -21,6 +21,7 @@ TIMED = "import spacy, sys, time; {}; t = time.perf_counter(); {}; print(time.pe
 
 
 def bundled():
+    """Return the default pipeline, with its weights loaded."""
     nlp = spacy.blank("en")
     nlp.add_pipe("srl")
     nlp("Warm the pipeline up.")
@@ -28,10 +29,12 @@ def bundled():
 
 
 def exhaust(items):
+    """Run through an iterator, keeping nothing."""
     deque(items, maxlen=0)
 
 
 def start_up(bench):
+    """Time a new process's first result, and the plugin's import."""
     first = "nlp.add_pipe('srl'); nlp('He left.')._.srl_frames"
     bench.process(
         "add_pipe to first result", 3, "-c", TIMED.format("nlp = spacy.blank('en')", first)
@@ -43,6 +46,7 @@ def start_up(bench):
 
 
 def pipeline(bench):
+    """Time `nlp.pipe` and `nlp`, beside the tokenizer alone."""
     if bench.gpu_id >= 0:  # CuPy compiles kernels and fills its memory pool on first use
         exhaust(bundled().pipe(bench.inputs["large"][0]))
     for size, (lines, words) in bench.inputs.items():
@@ -56,8 +60,8 @@ def pipeline(bench):
 
 
 def host(bench):
-    """What a GPU cannot speed up: `nlp.pipe` on the tests' mock of CuPy, less its arithmetic."""
-    sys.path.append(str(ROOT / "tests"))
+    """Time what a GPU cannot speed up: `nlp.pipe` on a mock of CuPy, less its arithmetic."""
+    sys.path.append(str(ROOT / "tests/helpers"))
     from mock_gpu import mock_gpu
 
     lines, words = bench.inputs["large"]
@@ -71,6 +75,7 @@ def host(bench):
 
 
 def processes(bench):
+    """Time `nlp.pipe` with one process and with two."""
     lines, words = bench.inputs["large"]
     joined = ["\n\n".join(group) for group in spacy.util.minibatch(lines, 40)]
     for name, texts, size in ("40 lines a Doc", joined, 10), ("a line a Doc", lines, 1000):
@@ -80,9 +85,11 @@ def processes(bench):
 
 
 def long_document(bench):
+    """Time one long Doc at two sizes, with its peak memory."""
     text = "\n\n".join(bench.sample(250_000)[0])
     setup = (
-        "nlp = spacy.blank('en'); nlp.add_pipe('srl'); nlp('Go.'); text = open(sys.argv[1]).read()"
+        "nlp = spacy.blank('en'); nlp.add_pipe('srl'); nlp('Go.'); "
+        "text = open(sys.argv[1], encoding='utf-8').read()"
     )
     for size in 100_000, 1_000_000:
         path = bench.scratch / "document.txt"
@@ -93,6 +100,7 @@ def long_document(bench):
 
 
 def views(bench):
+    """Time reading and exporting the frames."""
     for size, (lines, words) in bench.inputs.items():
         docs = list(bundled().pipe(lines))
         readers = {
@@ -113,6 +121,7 @@ def views(bench):
 
 
 def peers(bench):
+    """Time en_core_web_sm and roberta-base on the same text, if they are installed."""
     if find_spec("en_core_web_sm"):
         lines, words = bench.sample(30_000)
         nlp = spacy.load("en_core_web_sm")
@@ -144,11 +153,13 @@ def _label(bench, size, name, *options):
 
 
 def stream(bench):
+    """Time `label` into JSONL, with one process and with several."""
     for count in (1, 2) if bench.gpu_id < 0 else (1, 8):
         _label(bench, "large", f"jsonl, {count} processes", "-f", "jsonl", "--n-process", count)
 
 
 def commands(bench):
+    """Time the other commands and output formats."""
     for size in bench.inputs:
         for form in "table", "csv", "allennlp", "spacy":
             _label(bench, size, form, "--format", form)
@@ -168,6 +179,7 @@ def commands(bench):
 
 
 def formats(bench):
+    """Time writing and reading each corpus format."""
     vocab = spacy.blank("en").vocab
     for split in "dev", "train":
         docs = list(read_docs(bench.corpus / f"{split}.spacy", vocab))
@@ -180,9 +192,9 @@ def formats(bench):
 
 
 def configs(bench):
-    """Early in training, when the identifier prunes least; prediction is then at its slowest."""
+    """Time each config early in training, when the identifier prunes least and it is slowest."""
     for name in "srl", "tensor", "pathlstm", "combined", "transformer":
-        if name == "transformer" and not find_spec("spacy_transformers"):
+        if name == "transformer" and not find_spec("peft"):
             continue
         config = load_config(CONFIGS / f"{name}.cfg")
         config["paths"].update({k: str(bench.corpus / f"{k}.spacy") for k in ("train", "dev")})

@@ -19,6 +19,7 @@ from timing import Bench
 
 
 def main():
+    """Run the groups that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", help=f"Default: all of {', '.join(cases.GROUPS)}")
     parser.add_argument("--corpus", type=Path, default=Path("corpus"))

@@ -10,15 +10,31 @@ import spacy
 from spacy_srl.corpora.inputs import find_inputs
 from spacy_srl.corpora.texts import ReadOptions, read_texts
 
-# A child's peak memory starts from its parent's, so the parent has to be small.
+# Runs a command and prints its peak memory in bytes. A child's peak starts from its parent's, so
+# the parent has to be small.
 LAUNCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+import os, subprocess, sys
+child = subprocess.Popen(sys.argv[1:])
+if hasattr(os, "wait4"):
+    _, failed, usage = os.wait4(child.pid, 0)
+    print(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+else:  # Windows, where memory is not measured
+    failed = child.wait()
+    print(0)
+sys.exit(bool(failed))
 """
 
 
+def run_python(*args):
+    """Run Python. Return the lines that it prints, and its peak memory in MB or None."""
+    command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, args)]
+    *printed, peak = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
+    return printed, int(peak) / 2**20 or None
+
+
 class Bench:
+    """Holds the inputs, times the cases and collects their results."""
+
     def __init__(self, text, words, corpus, scratch, gpu_id):
         self.corpus, self.scratch, self.gpu_id, self.results = corpus, scratch, gpu_id, []
         self._lines = [t.text for t in read_texts(find_inputs([text]), ReadOptions(lines=True))]
@@ -27,7 +43,7 @@ class Bench:
         self.inputs = {"small": self.sample(2000), "large": self.sample(words)}
 
     def sample(self, words):
-        """Lines with about so many tokens, and how many exactly."""
+        """Return lines with about so many tokens, and how many exactly."""
         lines, count = [], 0
         for line in self._lines:
             if count >= words:
@@ -37,11 +53,13 @@ class Bench:
         return lines, count
 
     def report(self, name, words, seconds, megabytes=None):
+        """Record and print a result."""
         self.results.append({"case": name, "tokens": words, "seconds": seconds, "MB": megabytes})
         memory = f"{megabytes:6.0f} MB" if megabytes else ""
         print(f"{name:44}{words:9}{seconds:9.3f} s{words / seconds:11,.0f}/s{memory}", flush=True)
 
     def time(self, name, words, function, *args):
+        """Time a call in this process, and return its result."""
         start = time.perf_counter()
         result = function(*args)
         self.report(name, words, time.perf_counter() - start)
@@ -50,10 +68,10 @@ class Bench:
     def process(self, name, words, *args):
         """Time a Python process. Code given with -c times itself and prints the seconds."""
         start = time.perf_counter()
-        command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, args)]
-        printed = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split()
+        printed, megabytes = run_python(*args)
         seconds = float(printed[0]) if args[0] == "-c" else time.perf_counter() - start
-        self.report(name, words, seconds, int(printed[-1]) / 1024)
+        self.report(name, words, seconds, megabytes)
 
     def command(self, name, words, *args):
+        """Time a `spacy srl` command."""
         self.process(name, words, "-m", "spacy", "srl", *args)

@@ -51,7 +51,7 @@ def gold_pairs(count=4):
     return Pairs.of(without_vectors(gold), paths)
 
 
-def small_config(name, **overrides):
+def small_config(name, *, interpolate=True, **overrides):
     """One of the repository's configs with small layers. Overrides have __ for each dot."""
 
     def shrink(block):
@@ -62,7 +62,7 @@ def small_config(name, **overrides):
                 block[key] = SMALL[key]
 
     overrides = {key.replace("__", "."): value for key, value in overrides.items()}
-    config = load_config(CONFIGS / f"{name}.cfg", overrides, interpolate=True)
+    config = load_config(CONFIGS / f"{name}.cfg", overrides, interpolate=interpolate)
     shrink(config["components"])
     return config
 

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,11 +14,17 @@ from random import Random
 import pytest
 import spacy
 import srsly
+from parsed import small_config
+from spacy.cli import app
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 from toy import small_model, summary, toy_doc, toy_examples
+from typer.main import get_command
+from weasel.cli.run import project_run
+from weasel.util import load_project_config
 
+import spacy_srl.cli  # noqa: F401 (it adds `srl` to the app)
 from spacy_srl.formats import write_docs
 
 ROOT = Path(__file__).parents[2]
@@ -95,6 +103,53 @@ def test_from_assets_to_a_package_and_a_student(tmp_path):
     assert json.loads((tmp_path / "metrics/student.json").read_text())["srl_span_f"] > 0.9
     student = spacy.load(tmp_path / "training/student/model-best")
     assert isinstance(student.resume_training(), Optimizer)
+
+
+def test_the_scripts_survive_interpolation_and_windows(tmp_path):
+    """Weasel joins two scripts that meet in variables, and keeps quote marks on Windows."""
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    written, filled = (load_project_config(tmp_path, interpolate=x) for x in (False, True))
+    for before, after in zip(written["commands"], filled["commands"], strict=True):
+        assert len(before["script"]) == len(after["script"])
+        for script in after["script"]:
+            assert script.startswith("python ") and "$" not in script
+            assert shlex.split(script) == shlex.split(script, posix=False)
+
+
+def test_the_documented_workflows_and_variables_exist():
+    project = srsly.read_yaml(ROOT / "project.yml")
+    names = {*project["workflows"], *(command["name"] for command in project["commands"])}
+    text = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/*.md"))
+    assert set(re.findall(r"(?:project run |Workflow `)([a-z][\w-]*)", text)) <= names
+    assert set(re.findall(r"--vars\.(\w+)", text)) <= set(project["vars"])
+
+
+def test_the_papers_workflows_train_and_score(tmp_path, corpus, monkeypatch, capsys):
+    """The scripts run in this process, since starting Python for each would take minutes."""
+    monkeypatch.chdir(tmp_path)
+    for folder in "configs", "corpus":
+        Path(folder).mkdir()
+    shutil.copy(ROOT / "project.yml", ".")
+    for split in "train", "dev":
+        shutil.copy(corpus, f"corpus/{split}.spacy")
+    srsly.write_json("corpus/rolesets.json", {})
+    for name in "ensemble", "no-reranker":
+        shutil.copy(ROOT / f"configs/{name}.cfg", "configs")
+    for name in "tensor", "pathlstm", "combined":
+        config = small_config(name, interpolate=False)
+        config["training"].update(max_steps=2, eval_frequency=2)
+        config.to_disk(f"configs/{name}.cfg", interpolate=False)
+
+    def run_command(command, capture):
+        assert not get_command(app).main(command[3:], standalone_mode=False)
+
+    monkeypatch.setattr("weasel.cli.run.run_command", run_command)
+    commands = "train-tensor ablate-tensor train-pathlstm ablate-pathlstm train-ensemble"
+    for command in [*commands.split(), "train-combined"]:
+        project_run(tmp_path, command, overrides={"vars.split": "dev", "vars.vectors": None})
+    assert capsys.readouterr().out.count("exact match:") == 13
+    assert len(spacy.load("training/ensemble/model-best").get_pipe("srl_ensemble").members) == 3
+    assert len(list(tmp_path.glob("training/*/dev.spacy"))) == 13
 
 
 @pytest.fixture
