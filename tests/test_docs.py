@@ -17,7 +17,7 @@ from spacy_srl.formats.download import import_frames
 from spacy_srl.frames.rolesets import CACHE_VARIABLE, MODIFIERS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 MIRROR = ROOT.parent / "shared/mirror/propbank/propbank-frames/tar.gz"
 OPTIONAL = ("en_core_web_sm", "pandas", "spacy_transformers")
 EXAMPLE = re.compile(

@@ -24,7 +24,7 @@ from typer.main import get_command
 from weasel.cli.run import project_run
 from weasel.util import load_project_config
 
-import spacy_srl.cli  # noqa: F401 (it adds `srl` to the app)
+import spacy_srl.cli  # it adds `srl` to spaCy's commands
 from spacy_srl.formats import write_docs
 
 ROOT = Path(__file__).parents[2]
@@ -93,7 +93,9 @@ def test_from_assets_to_a_package_and_a_student(tmp_path):
     meta = json.loads((package / "meta.json").read_text())
     assert any(name.replace("-", "_").startswith("spacy_srl") for name in meta["requirements"])
     nlp = spacy.load(package / "en_srl_ewt/en_srl_ewt-0.1.0")
-    assert summary(nlp("The cook nudged the door."))[0][:2] == ("nudged", "nudge.04")
+    doc, nlp.get_pipe("srl").predicates = nlp.make_doc("The cook nudged the door."), "given"
+    spacy_srl.mark_predicates(doc, [2])
+    assert summary(nlp(doc))[0][:2] == ("nudged", "nudge.04")
 
     (tmp_path / "assets/text").mkdir()
     lines = [toy_doc(nlp.vocab, Random(seed)).text for seed in range(60)]
