@@ -110,9 +110,8 @@ class Tuner:
         if self.rehearsal.is_file():
             sources.append(self._label_rehearsal().batches(_REHEARSED_WORDS))
         steps = max(_LEAST_STEPS, _PASSES * len(sentences.gold) // _WORDS)
-        shares = np.minimum(
-            np.arange(1, steps + 1) / _WARMUP_STEPS, np.arange(steps, 0, -1) / steps
-        )
+        step = np.arange(steps)
+        shares = np.minimum((step + 1) / _WARMUP_STEPS, (steps - step) / steps)
         optimizer, model = make_lazy_adam((_RATE * shares).tolist()), self.component.model
         set_dropout_rate(model, _DROPOUT)
         with _lower_layers_frozen(model):
@@ -228,7 +227,7 @@ def _lower_layers_frozen(model: Stages) -> Iterator[None]:
 def _last_classes(model: Stages, added: int) -> list[Any]:
     """Return views of the output weights of the last `added` roles."""
     outputs = [layer for layer in model.walk() if layer.attrs.get(ADD_CLASS) is add_output]
-    params = [layer.get_param(name) for layer in outputs for name in layer.param_names]
+    params: list[Any] = [layer.get_param(name) for layer in outputs for name in layer.param_names]
     return [weights[..., -added:] for weights in params if added]
 
 
