@@ -4,6 +4,8 @@
     events.cfg          its `EventWords`
     irregular.txt       verbs with their irregular forms, one a line
     things.txt          nouns that have a roleset, but mostly name no event
+    rehearsal.txt       general sentences, which keep fine-tuning from forgetting
+    styles.cfg          how distillation varies its text
     sentences.msgpack   the weights of its sentence splitter
 
 A language may lack any of them.

@@ -1,7 +1,7 @@
 """Fine-tuning a trained `srl` on a few annotated sentences, without forgetting the rest.
 
-Every update also rehearses: it takes some general sentences from rehearsal/LANGUAGE.txt, with the
-labels that the model gave them before. The settings below were chosen with the small English model.
+Every update also rehearses: it takes some general sentences from the language's rehearsal.txt, with
+the labels that the model gave them before. The settings were chosen with the small English model.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,13 +21,13 @@ from ..frames.records import PARTICLE_ROLES
 from ..kernels.arrays import changes
 from ..layers.classes import ADD_CLASS, add_output
 from ..pipeline.component import SemanticRoleLabeler
+from ..pretrained import catalogue
 from ..stages.prediction import Options, label
 from ..stages.stages import Stages
 from .completion import omitted_kinds, with_own_frames, with_own_trees
 from .lazy_adam import make_lazy_adam
 from .reader import create_corpus
 
-_REHEARSAL = Path(__file__).with_name("rehearsal")
 _RATE, _WARMUP_STEPS, _DROPOUT = 3e-4, 5, 0.1
 # Training makes so many passes over the annotations, but no fewer updates than so many.
 _PASSES, _LEAST_STEPS = 3, 30
@@ -40,7 +40,7 @@ _HELD_OUT, _LEAST_TO_HOLD_OUT = 0.2, 10
 
 
 @dataclass(frozen=True)
-class Sentences:
+class Lessons:
     """The model's input and the right answers, in the same rows and sentences."""
 
     words: Batch
@@ -49,16 +49,16 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.gold.lengths)
 
-    def __getitem__(self, numbers: np.ndarray) -> "Sentences":
-        return Sentences(self.words.sentences(numbers), self.gold.sentences(numbers))
+    def __getitem__(self, numbers: np.ndarray) -> "Lessons":
+        return Lessons(self.words.sentences(numbers), self.gold.sentences(numbers))
 
     @classmethod
-    def of(cls, words: Batch, gold: Batch) -> "Sentences":
+    def of(cls, words: Batch, gold: Batch) -> "Lessons":
         """Divide the words into the gold batch's sentences."""
         columns = words.columns | {"given": np.where(changes(gold.sentence), 1, -1)}
         return cls(replace(words, columns=columns, lengths=gold.lengths), gold)
 
-    def batches(self, words: int) -> Iterator["Sentences"]:
+    def batches(self, words: int) -> Iterator["Lessons"]:
         """Yield batches of about so many words without end, shuffling anew for each pass."""
         parts = min(len(self), max(1, round(len(self.gold) / words)))
         while True:
@@ -81,17 +81,17 @@ class Tuner:
         self.completed = replace(self.annotated, gold=with_own_frames(gold, own, self.omitted))
         known = self.component.inventory.labels["role"].index
         self.new_roles = sorted(set(gold.arguments.role).difference(known))
-        self.rehearsal = _REHEARSAL / f"{nlp.lang}.txt"
+        self.rehearsal = catalogue.ROOT / (nlp.lang or "") / "rehearsal.txt"
 
-    def read(self, path: Path) -> tuple[Sentences, Batch]:
+    def read(self, path: Path) -> tuple[Lessons, Batch]:
         """Return a corpus's sentences, and what the model finds in them."""
         examples = list(create_corpus(path)(self.nlp))
         words = self.component.read([example.predicted for example in examples])
         own = label(self.component.model, words, Options())
         gold = with_own_trees(read_gold(examples, self.component.inventory, words), own)
-        return Sentences.of(words, gold), own
+        return Lessons.of(words, gold), own
 
-    def score(self, sentences: Sentences) -> tuple[float | None, ...]:
+    def score(self, sentences: Lessons) -> tuple[float | None, ...]:
         """Return the arguments' F1 and the share of right senses, with the predicates given."""
         gold = sentences.gold
         words = sentences.words.with_predicates(Predicates.at(gold.predicates.token))
@@ -101,7 +101,7 @@ class Tuner:
         senses = count(_senses(gold), _senses(found))
         return arguments.f1 if arguments.gold else None, senses.recall if senses.gold else None
 
-    def train(self, sentences: Sentences) -> None:
+    def train(self, sentences: Lessons) -> None:
         """Fine-tune on some of the completed sentences."""
         fix_random_seed(0)
         for role in self.new_roles:
@@ -124,12 +124,12 @@ class Tuner:
                     weights += (_NEW_ROLE_SCALE - 1) * (weights - earlier)
                 optimizer.step_schedules()
 
-    def _label_rehearsal(self) -> Sentences:
+    def _label_rehearsal(self) -> Lessons:
         lines = self.rehearsal.read_text(encoding="utf-8").splitlines()
         words = self.component.read([self.nlp.make_doc(line) for line in lines])
         own = label(self.component.model, words, Options())
         own.columns = own.columns | {"covered": np.full(len(own), ALL_COVERED)}
-        return Sentences.of(words, own)
+        return Lessons.of(words, own)
 
 
 def finetune(

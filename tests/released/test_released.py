@@ -11,6 +11,7 @@ from spacy.tokens import DocBin
 from thinc.api import Config
 from toy import summary
 
+from spacy_srl.pretrained.catalogue import Entry
 from spacy_srl.training.silver import read_shard
 from spacy_srl.vocabulary.inventory import Inventory
 
