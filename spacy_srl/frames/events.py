@@ -5,11 +5,12 @@ from functools import cached_property
 
 from spacy.tokens import Doc, Span
 
+from .clauses import roleset_classes
 from .lemmas import singular, verb_lemma
 from .links import Link, find_links
 from .participants import Names
 from .records import PARTICLE_ROLES
-from .status import Statuses, roleset_classes
+from .status import Statuses
 from .words import Event, Role, Words
 
 _SHARED = ("ARGM-TMP", "ARGM-LOC")

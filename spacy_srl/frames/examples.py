@@ -5,9 +5,9 @@ from typing import Any
 
 from spacy.language import Language
 
+from .clauses import roleset_classes
 from .events import Events
 from .patterns import DEFAULT_STATUSES
-from .status import roleset_classes
 from .views import doc_frames
 from .words import Event
 

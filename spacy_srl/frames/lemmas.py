@@ -28,7 +28,9 @@ def verb_lemma(word: str, roleset: str, lang: str) -> str:
     irregular = _irregular_lemmas(lang).get(word, [])
     lemmas = []
     for ending, replacements in event_words(lang).verb_endings.items():
-        if word.endswith(ending) and (stem := word[: -len(ending)]):
+        if ending == "^" + word:
+            irregular = replacements
+        elif word.endswith(ending) and (stem := word[: -len(ending)]):
             lemmas += [stem + new for new in replacements]
             lemmas += [stem[:-1]] * (stem[-2:] == stem[-1] * 2)
     if name in (word, *irregular, *lemmas):
@@ -37,8 +39,8 @@ def verb_lemma(word: str, roleset: str, lang: str) -> str:
         irregular or lemmas or [word],
         key=lambda lemma: (len(commonprefix([lemma, name])), lemma[-1:] == name[-1:]),
     )
-    # What is left of "has" or "'re" is no lemma.
-    return lemma if irregular or not name or (len(lemma) > 2 and lemma[0].isalpha()) else name
+    # What is left of "'s" or "'re" is no lemma.
+    return lemma if irregular or not name or lemma[0].isalpha() else name
 
 
 @cache

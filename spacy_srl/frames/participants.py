@@ -62,11 +62,12 @@ class Names:
         return role.start if is_relative else conjuncts[0][0], conjuncts[-1][1]
 
     def _is_clause(self, role: Role) -> bool:
+        """Tell whether an argument says something, rather than names something."""
         words = self.words
         if words.pos[role.head] in ("VERB", "AUX"):
             return words.child(role.head, "det") is None and words.relations[role.head] != "amod"
-        if words.pos[role.head] == "ADJ" and words.relations[role.head] == "xcomp":
-            return True
+        if words.pos[role.head] == "ADJ" and words.relations[role.head] in ("xcomp", "amod"):
+            return words.texts[role.head].islower()  # "make sure", but not "Soviet invasion"
         copula = words.child(role.head, "cop")
         return copula is not None and role.start <= copula < role.end
 
@@ -236,26 +237,21 @@ class Names:
         words, rules = self.words, self.rules
         found: dict[str, list[tuple[int, str]]] = {}
         pos, last = words.pos, 0
+        not_persons = rules.institutions, rules.place_starts, rules.titles
         for i in [i for i in range(len(pos) - 1) if pos[i] == "PROPN" == pos[i + 1]]:
             if i < last:
                 continue
-            first, last = self._proper(i, len(pos), i)
-            first = self._after_title(first, last)
+            start, last = self._proper(i, len(pos), i)
+            first = self._after_title(start, last)
             lower = [word.rstrip(".") for word in words.lower[first:last]]
-            if len(lower) < 2:
-                continue
+            shorts = []
             if lower[-1] in rules.company_endings:
-                short = first
-            elif all(
-                map(
-                    frozenset(lower).isdisjoint,
-                    (rules.institutions, rules.place_starts, rules.titles),
-                )
-            ):
-                short = last - 1
-            else:
-                continue
-            found.setdefault(words.texts[short], []).append((last - 1, words.text(first, last)))
+                shorts = [first]
+            elif not any(w in known for w in lower for known in not_persons):
+                # Only a title shows that the first word is a given name.
+                shorts = [last - 1, first] if first > start else [last - 1]
+            for short in shorts if len(lower) > 1 else ():
+                found.setdefault(words.texts[short], []).append((last - 1, words.text(first, last)))
         return found
 
     def _antecedent(self, doc: Doc, pronoun: int) -> str | None:

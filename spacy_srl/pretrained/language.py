@@ -80,6 +80,7 @@ class EventWords:
     #   excluding_from: the same, after one of `excluding_marks`. presupposing: it happens anyway.
     #   reporting, denying: ARG0 says that it is so, or not. reporting_infinitives: an infinitive
     #   is a report too, not an order. believing: a negation belongs to the clause.
+    #   dismissing: it denies a statement, but not a deed. accusing: it reports a noun too.
     #   intending: it may happen. obliging: the same, but it did if the predicate is in the past.
     #   future: the predicate itself is still to come.
     # And of a noun: supporting: it shares the verb's agent, time and place. undergoing: the verb's
