@@ -55,9 +55,14 @@ def test_command_examples():
     Path("texts").mkdir()
     for name in "story.txt", "texts/a.txt":
         Path(name).write_text("Mary sold the car.\nShe walks to work now.\n")
+    Path("patterns.yml").write_text("sale: ['[seller: Ann] sold [goods: a bike].']")
     Path("posts.csv").write_text("url,body\n/1,Mary sold the car.\n")
     Path("treebank.conllu").write_text("1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\n\n")
-    commands = re.findall(r"^spacy srl ((?:label|render|convert) .*)", text_of("docs/cli.md"), re.M)
+    commands = re.findall(
+        r"^spacy srl ((?:label|render|convert|extract|graph|rolesets) .*)",
+        text_of("docs/cli.md"),
+        re.M,
+    )
     assert commands
     for command in commands:
         if "--scheduler" not in command:

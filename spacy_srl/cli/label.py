@@ -109,7 +109,7 @@ def label(
         id_field=id_field,
         encoding=encoding,
         keep_fields=shared.split_names(keep_fields),
-        keep_frames=format is Format.triples,
+        keep_frames=format is Format.triples and not (model or size or kinds or threshold),
     )
     target = output or output_dir
     files = shared.choose_files(

@@ -5,12 +5,14 @@ import io
 import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
+from spacy.attrs import LANG
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -18,6 +20,7 @@ from spacy.vocab import Vocab
 from ..export.graph import GraphWriter
 from ..export.writers import Writer
 from ..formats.json_records import from_json
+from ..formats.json_trees import tree_language
 from ..formats.tokenizing import tokenize
 from ..frames.coverage import corpus_kinds, set_covered_kinds
 from ..frames.text import FIELDS, MODEL
@@ -31,10 +34,14 @@ _MAX_NEW_STRINGS = 200_000
 
 
 class ShardResult(NamedTuple):
-    """A shard's output, and counts that the run adds up, such as that of "words"."""
+    """A shard's output, and counts that the run adds up, such as that of "words".
+
+    problems: What is wrong with each record that was left out.
+    """
 
     content: bytes
     counts: Counter[str]
+    problems: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -53,8 +60,7 @@ class Job(ABC):
                 warnings.simplefilter("ignore", ForeignTextWarning)
                 content = self.label(nlp, docs)
             foreign = _passed_over(nlp) - before
-        words = sum(len(text.text.split()) for text in texts)
-        return ShardResult(content, Counter(words=words, foreign=foreign))
+        return ShardResult(content, Counter(words=_count_words(texts), foreign=foreign))
 
     @abstractmethod
     def label(self, nlp: Language, docs: list[Doc]) -> bytes:
@@ -84,9 +90,16 @@ class LabelJob(Job):
         """Label the texts or, if they come with their frames, read those."""
         if texts[0].record is None:
             return super().__call__(texts)
-        vocab = Vocab()
-        content = self.writer.body(_read_doc(vocab, text) for text in texts)
-        return ShardResult(content, Counter(words=sum(len(text.text.split()) for text in texts)))
+        vocab_of = cache(lambda lang: Vocab({LANG: lambda _: lang}))
+        docs, problems = [], []
+        for text in texts:
+            assert text.record is not None
+            place, record = text.record
+            try:
+                docs.append(_named(from_json(record, vocab_of(tree_language(record))), text))
+            except ValueError as error:
+                problems.append(f"{place}: {error}")
+        return ShardResult(self.writer.body(docs), Counter(words=_count_words(texts)), problems)
 
     def label(self, nlp: Language, docs: list[Doc]) -> bytes:
         """Label the Docs, and return what they add to a file."""
@@ -140,13 +153,8 @@ def _make_doc(nlp: Language, text: Text) -> Doc:
     return _named(doc, text)
 
 
-def _read_doc(vocab: Vocab, text: Text) -> Doc:
-    assert text.record is not None
-    place, record = text.record
-    try:
-        return _named(from_json(record, vocab), text)
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
+def _count_words(texts: list[Text]) -> int:
+    return sum(len(text.text.split()) for text in texts)
 
 
 def _named(doc: Doc, text: Text) -> Doc:

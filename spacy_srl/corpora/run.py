@@ -111,6 +111,8 @@ class CorpusRun:
             for number, result in results:
                 yield number, result.content
                 self.counts.update(result.counts)
+                for problem in result.problems:
+                    self._report(BadRecord(problem))
                 bar.update(result.counts["words"])
         if foreign := self.counts["foreign"]:
             print(f"Passed over {foreign:,} document(s) in another language.", file=sys.stderr)

@@ -1,7 +1,7 @@
 """Reading the frames of a JSON record, and placing them on a Doc's tokens."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -40,19 +40,24 @@ def read_frames(record: dict[str, Any]) -> list[WrittenFrame]:
 
 
 def place_frames(
-    frames: Sequence[WrittenFrame], finder: SpanFinder, cuts: list[int]
+    frames: Sequence[WrittenFrame],
+    finder: SpanFinder,
+    cuts: list[int],
+    divided: Container[int] = (),
 ) -> tuple[list[Proposition], list[int]]:
     """Return the frames as propositions, and the sentence boundaries that none of them crosses.
 
-    `cuts` has the first token of each sentence, and the number of tokens.
+    `cuts` has the first token of each sentence, and the number of tokens. The `divided` tokens hold
+    several of the model's words, as "WON'T" does. Spans may share one, and its first frame counts.
     """
-    placer = _Placer(finder, cuts)
+    placer = _Placer(finder, cuts, divided)
     placed: dict[int, Proposition] = {}
     for number, frame in enumerate(frames, 1):
         with _naming(frame.fields, number):
             proposition = placer.place(frame)
-            if placed.setdefault(proposition.predicate, proposition) is not proposition:
-                raise ValueError(f"token {proposition.predicate} already has a frame.")
+            at = proposition.predicate
+            if placed.setdefault(at, proposition) is not proposition and at not in divided:
+                raise ValueError(f"token {at} already has a frame.")
     crossing = [0] * len(cuts)
     for proposition in placed.values():
         crossing[bisect_right(cuts, proposition.sentence[0])] += 1
@@ -101,7 +106,8 @@ def _sentences(cuts: list[int], token: int, neighbours: int = 0) -> Extent:
 class _Placer:
     """Finds the words of frames in a Doc whose sentences start at `cuts`."""
 
-    def __init__(self, finder: SpanFinder, cuts: list[int]) -> None:
+    def __init__(self, finder: SpanFinder, cuts: list[int], divided: Container[int]) -> None:
+        self.divided = divided
         self.finder, self.cuts, self.words = finder, cuts, finder.layout.words
 
     def place(self, frame: WrittenFrame) -> Proposition:
@@ -126,7 +132,7 @@ class _Placer:
             [(own, "the predicate"), *((extent(a), a.role) for a in args if extent(a) != own)]
         )
         for ((_, end), one), ((start, _), other) in pairwise(spans):
-            if start < end:
+            if start + (start in self.divided) < end:
                 raise ValueError(f"{one} and {other} overlap at {self.words[start]!r}.")
         reach = spans[0][0][0], spans[-1][0][1]
         score = get_field(frame.fields, "score", float, 1.0)

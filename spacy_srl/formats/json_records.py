@@ -13,7 +13,7 @@ from .json_fields import get_field, token_range
 from .json_frames import WrittenFrame, place_frames, read_frames
 from .json_spans import SpanFinder
 from .json_tokens import TextTokens, sentence_starts
-from .json_trees import tree_from_json
+from .json_trees import divided_tokens, tree_from_json
 
 
 def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
@@ -53,11 +53,12 @@ def from_json(record: dict[str, Any], vocab: Vocab) -> Doc:
     if not has_tokens and not listed:
         cuts.update(sentence_starts(layout))
     finder = SpanFinder(layout, has_tokens=has_tokens)
-    propositions, kept = place_frames(frames, finder, sorted(cuts))
+    tree = tree_from_json(record, layout)
+    propositions, kept = place_frames(frames, finder, sorted(cuts), divided_tokens(tree, layout))
     starts: Any = np.full(len(doc), -1)
     starts[kept[:-1]] = 1
     doc.from_array(["SENT_START"], starts.astype(np.uint64))
-    set_propositions(doc, propositions, tree=tree_from_json(record, layout))
+    set_propositions(doc, propositions, tree=tree)
     set_corpus_kinds(doc, _covered(record))
     return doc
 

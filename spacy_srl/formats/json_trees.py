@@ -1,5 +1,6 @@
 """The model's tree in a JSON record: a list for each of its words' fields."""
 
+from bisect import bisect_right
 from itertools import pairwise
 from typing import Any
 
@@ -8,6 +9,7 @@ from spacy.tokens import Doc
 from ..frames.records import stored_tree, valid_records
 from ..frames.text import DocText
 from ..frames.trees import FORMS, POS, RELATIONS, TAG_COLUMNS, Word
+from ..pretrained.catalogue import FALLBACK_LANGUAGE
 from .json_fields import get_field
 
 _NUMBERS = ("start_char", "end_char", "head")
@@ -21,7 +23,8 @@ def tree_to_json(doc: Doc, layout: DocText) -> dict[str, Any]:
         return {}
     starts, ends, heads, *tags = zip(*words)
     number, offset = dict(zip(starts, range(len(starts)))), layout.offset
-    tree: dict[str, list] = {
+    tree: dict[str, Any] = {
+        "lang": doc.vocab.lang or FALLBACK_LANGUAGE,
         "start_char": [offset + at for at in starts],
         "end_char": [offset + at for at in ends],
         "head": [number.get(head, i) for i, head in enumerate(heads)],
@@ -29,6 +32,11 @@ def tree_to_json(doc: Doc, layout: DocText) -> dict[str, Any]:
     for (field, names), codes in zip(_TAGS.items(), tags):
         tree[field] = [names[code] for code in codes]
     return {"tree": tree}
+
+
+def tree_language(record: dict[str, Any]) -> str:
+    """Return the language of the pipeline that made a record's tree."""
+    return get_field(record.get("tree") or {}, "lang", str, FALLBACK_LANGUAGE)
 
 
 def tree_from_json(record: dict[str, Any], layout: DocText) -> list[Word]:
@@ -52,3 +60,9 @@ def tree_from_json(record: dict[str, Any], layout: DocText) -> list[Word]:
         return []
     codes = [[known.get(str(n), 0) for n in ns] for known, ns in zip(TAG_COLUMNS.values(), tags)]
     return list(zip(starts, ends, [starts[head] for head in heads], *codes))
+
+
+def divided_tokens(tree: list[Word], layout: DocText) -> set[int]:
+    """Return the tokens inside which one of the tree's words starts."""
+    inner = {word[0] for word in tree}.difference(layout.starts)
+    return {bisect_right(layout.starts, at) - 1 for at in inner}

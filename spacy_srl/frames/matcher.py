@@ -1,5 +1,6 @@
 """Finding frames by example, in the manner of spaCy's matchers."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -14,6 +15,10 @@ from .patterns import Pattern, Slot, read_pattern
 from .views import Frame, event_frame, span_events
 from .words import Event, Role
 
+_NO_ENTITIES = (
+    "A slot asks for entities, and the Doc has none. Label with a pipeline that finds them, such "
+    "as en_core_web_sm, and store its Docs as .spacy, not as JSONL."
+)
 # A label's patterns that may match a frame.
 _Candidates = list[tuple[str, Pattern]]
 
@@ -159,6 +164,8 @@ def _fits(doc: Doc, events: Events, role: Role, slot: Slot) -> bool:
     if not slot.entities and not slot.words:
         return True
     words = events.words
+    if slot.entities and not doc[words.token(role.head)].ent_iob:
+        warnings.warn(_NO_ENTITIES, stacklevel=2)
     for start, end, head, name in events.names.of(doc, role):
         known = [name.lower(), events.word_lemma(head), words.text(start, end).lower()]
         has_word = not slot.words or not slot.words.isdisjoint([*known, *words.lower[start:end]])

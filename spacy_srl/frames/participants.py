@@ -41,12 +41,12 @@ class Names:
         found = []
         for start, end, head in self._conjuncts(doc, role):
             if (whole := self._counted(head, end)) is None:
-                found.append(Mention(start, end, head, self._name(doc, start, end, head)))
+                found.append(self._mention(doc, start, end, head))
                 continue
             parts = self._conjuncts(doc, Role("", self.words.subtree(whole)[0], end, whole))
             for first, last, part in parts:
-                name = self._name(doc, first, last, part)
-                found.append(Mention(start if part == whole else first, last, part, name))
+                mention = self._mention(doc, first, last, part)
+                found.append(mention._replace(start=start) if part == whole else mention)
         return found
 
     def core(self, doc: Doc, role: Role) -> tuple[int, int]:
@@ -135,24 +135,36 @@ class Names:
                     return child
         return None
 
-    def _name(self, doc: Doc, start: int, end: int, head: int) -> str:
+    def _is_pronoun(self, word: int) -> bool:
+        words = self.words
+        return words.lower[word] in self.rules.pronouns and words.pos[word] not in ("PROPN", "NOUN")
+
+    def _mention(self, doc: Doc, start: int, end: int, head: int) -> Mention:
+        words = self.words
+        if self._is_pronoun(head):
+            name = self._antecedent(doc, head) or self.rules.pronouns[words.lower[head]]
+            return Mention(start, end, head, name)
+        if words.pos[head] == "NOUN" and head + 1 < end and words.pos[head + 1] == "PROPN":
+            head += 1  # "spokesman Ivo Marek"
+        if words.pos[head] != "PROPN":
+            is_number = words.pos[head] in ("NUM", "SYM")
+            name = words.text(start, end) if is_number else self._common_name(start, head)
+            return Mention(start, end, head, name)
+        first, last = self._proper(start, end, head)
+        last = self._entity_end(doc, last, end)
+        first = self._after_title(first, last)
+        name = words.text(first, last)
+        if last - first == 1 and first:
+            earlier = self._full_names.get(name, [])
+            at = bisect_left(earlier, (first,))
+            name = earlier[at - 1][1] if at else name
+        # In the tree, a title heads the name after it.
+        return Mention(start, end, head if head >= first else last - 1, name)
+
+    def _common_name(self, start: int, head: int) -> str:
+        """Return a head's lemma with its compounds."""
         words = self.words
         pos, lower = words.pos[head], words.lower[head]
-        if pos != "PROPN" and lower in self.rules.pronouns:
-            return self._antecedent(doc, head) or self.rules.pronouns[lower]
-        if pos == "NOUN" and head + 1 < end and words.pos[head + 1] == "PROPN":
-            return self._name(doc, head + 1, end, head + 1)  # "spokesman Ivo Marek"
-        if pos == "PROPN":
-            first, last = self._proper(start, end, head)
-            last = self._entity_end(doc, last, end)
-            first = self._after_title(first, last)
-            if last - first > 1:
-                return words.text(first, last)
-            earlier = self._full_names.get(words.texts[first], []) if first else []
-            at = bisect_left(earlier, (first,))
-            return earlier[at - 1][1] if at else words.texts[first]
-        if pos in ("NUM", "SYM"):
-            return words.text(start, end)
         name = singular(lower, words.lang) if words.forms[head] == "plural" else lower
         written = words.texts[head]
         if (
@@ -263,9 +275,11 @@ class Names:
                 if key.startswith(COREFERENCE):
                     places = sorted(words.between(s.start_char, s.end_char) for s in cluster)
                     heads = [words.top(start, end) for start, end in places if start < end]
-                    nouns = [i for i in heads if words.lower[i] not in self.rules.pronouns]
+                    nouns = [i for i in heads if not self._is_pronoun(i)]
                     if nouns:
                         best = min(nouns, key=lambda i: words.pos[i] != "PROPN")
                         self._antecedents |= dict.fromkeys(heads, best)
         head = self._antecedents.get(pronoun)
-        return None if head is None else self._name(doc, *self._trimmed(*words.subtree(head), head))
+        if head is None:
+            return None
+        return self._mention(doc, *self._trimmed(*words.subtree(head), head)).name

@@ -82,3 +82,11 @@ def test_the_command_draws_the_frames_that_a_file_holds(tmp_path, style):
 def test_the_command_labels_text():
     html = srl("render", "--text", "Mary sold the car.").stdout
     assert html.startswith("<!DOCTYPE html>") and "the car<small>ARG1" in html
+
+
+def test_arcs_of_a_long_sentence_go_on_in_further_lines():
+    frame = Proposition(0, "go.01", [Arg("ARG1", 59, 60, 59)], (0, 60))
+    html = render(with_frames(" ".join(["word"] * 60), frame), "arcs")
+    widths = [int(width) for width in re.findall(r'<svg [^>]*width="(\d+)"', html)]
+    assert len(widths) == html.count(">ARG1</text>") == 3 and max(widths) <= 1200
+    assert html.count(">word</text>") == 60
