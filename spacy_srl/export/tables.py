@@ -5,11 +5,8 @@ import io
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from ..frames.records import Arg
-from ..frames.rolesets import MODIFIERS, describe_role, describe_roleset
-from ..frames.views import (
+from ..frames.pieces import (
     MODAL,
-    extent,
     head_index,
     is_negated,
     join_pieces,
@@ -17,6 +14,9 @@ from ..frames.views import (
     role_text,
     split_particles,
 )
+from ..frames.records import Arg
+from ..frames.rolesets import MODIFIERS, describe_role, describe_roleset
+from ..frames.text import extent
 from .excerpts import Docs, Excerpt, Record, add_fields, numbered_items, passages, to_excerpt
 
 _FRAME = ["doc_id", "predicate", "particles", "roleset", "kind", "negated", "modal", "frame_score"]

@@ -4,10 +4,10 @@ import re
 
 from spacy.tokens import Doc, Span
 
+from ..frames.pieces import split_particles
 from ..frames.records import Proposition
 from ..frames.rolesets import describe_role, describe_roleset
 from ..frames.text import DocText
-from ..frames.views import split_particles
 from .excerpts import passages, to_excerpt
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")

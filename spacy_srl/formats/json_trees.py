@@ -44,13 +44,17 @@ def tree_from_json(record: dict[str, Any], layout: DocText) -> list[Word]:
     if record.get("tree") is None:
         return []
     columns = [get_field(record["tree"], name, list) for name in (*_NUMBERS, *_TAGS)]
-    starts, ends, heads, *tags = columns
-    if (
-        len(set(map(len, columns))) > 1
-        or not set(map(type, starts + ends + heads)) <= {int}
-        or not all(0 <= head < len(heads) for head in heads)
-    ):
-        raise ValueError('"tree" must have lists of one length, and heads within them. Delete it.')
+    numbers, tags = columns[:3], columns[3:]
+    try:
+        starts, ends, heads = (list(map(int, column)) for column in numbers)
+        is_valid = [starts, ends, heads] == numbers and all(0 <= i < len(heads) for i in heads)
+    except (TypeError, ValueError, OverflowError):
+        is_valid = False
+    if not is_valid or len(set(map(len, columns))) > 1:
+        raise ValueError(
+            '"tree" must have lists of one length, with whole numbers and heads within them. '
+            "Delete it."
+        )
     starts, ends = ([at - layout.offset for at in column] for column in (starts, ends))
     text = layout.whole
     if not all(a < b for a, b in pairwise([-1, *starts])) or not all(

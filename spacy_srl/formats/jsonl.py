@@ -12,10 +12,10 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..frames.coverage import stated_kinds
+from ..frames.pieces import head_index
 from ..frames.records import KINDS, PARTICLE_ROLES, Proposition, get_propositions
 from ..frames.rolesets import describe_role, describe_roleset
 from ..frames.text import FIELDS, MODEL, DocText, extent
-from ..frames.views import head_index
 from .input_file import InputFile
 from .json_records import from_json
 from .json_trees import tree_to_json

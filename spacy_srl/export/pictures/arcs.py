@@ -12,9 +12,9 @@ from unicodedata import east_asian_width
 
 from spacy.tokens import Doc
 
+from ...frames.pieces import head_index
 from ...frames.records import Proposition
 from ...frames.text import DocText
-from ...frames.views import head_index
 from .roles import hover_text, role_class
 
 # In pixels. The first two follow the monospace fonts of frames.css.
