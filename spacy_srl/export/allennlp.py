@@ -15,6 +15,8 @@ from .light_verbs import LINK_ROLES, with_light_verb_roles
 # Frames of these kinds are not shown, but hold the roles of light verbs.
 NOMINAL_KINDS = ("noun", "adjective")
 MAX_WHOLE_DOCUMENT = 512
+# The longest sentence that the model labels whole. Of a longer one, each verb has its own stretch.
+MAX_WHOLE_SENTENCE = 1000
 
 Output = dict[str, Any]
 
@@ -35,7 +37,7 @@ def allennlp_objects(doc: Doc) -> Iterator[Output]:
         return
     excerpt = to_excerpt(doc)
     verbs = _verbs(excerpt)
-    parts = list(passages(verbs))
+    parts = list(passages(verbs, longest=MAX_WHOLE_SENTENCE))
     places = [verb.predicate for verb in verbs]
     for start, end in excerpt.text.sentences(excerpt.propositions):
         if bisect_left(places, start) == bisect_left(places, end):

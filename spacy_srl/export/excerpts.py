@@ -81,15 +81,16 @@ def add_fields(records: list[Record], doc: Doc, fields: Record, columns: Collect
 
 
 def passages(
-    propositions: Iterable[Proposition],
+    propositions: Iterable[Proposition], *, longest: int = MAX_PASSAGE
 ) -> Iterator[tuple[tuple[int, int], list[Proposition]]]:
     """Group frames by the tokens to show with them: the sentence, or part of a very long one."""
-    return ((where, list(group)) for where, group in groupby(propositions, _passage))
+    groups = groupby(propositions, lambda proposition: _passage(proposition, longest))
+    return ((where, list(group)) for where, group in groups)
 
 
-def _passage(proposition: Proposition) -> tuple[int, int]:
+def _passage(proposition: Proposition, longest: int) -> tuple[int, int]:
     start, end = proposition.sentence
-    if end - start > MAX_PASSAGE:
+    if end - start > longest:
         start, end = proposition.predicate, proposition.predicate + 1
     for first, last in map(extent, proposition.args):
         if first < start or last > end:

@@ -84,7 +84,7 @@ def test_a_folder_that_lost_a_shard_is_not_complete(tmp_path):
 def test_a_run_adds_up_the_counts_of_its_shards(tmp_path):
     run, label = CorpusRun(shard_size=1), job.LabelJob(PipelineOptions(), Writer("jsonl"))
     run.texts_to_file(label, [Text(1, "Go home."), Text(2, "Stop it now.")], tmp_path / "out")
-    assert run.counts == {"words": 5}
+    assert run.counts == {"words": 5, "foreign": 0}
 
 
 def test_a_digest_follows_content_and_not_place(tmp_path):
