@@ -27,6 +27,7 @@ def collect(
     rolesets: Mapping[str, Any],
     max_words: int,
     descriptions: Mapping[str, Any] | None = None,
+    open_senses: bool = False,
 ) -> Inventory:
     """Build an inventory from gold batches, each with the arguments that the labeler will see.
 
@@ -56,6 +57,8 @@ def collect(
     lexicon.add_predicates(triple for triple in predicates if triple[1])
     lexicon.learn_endings()
     lexicon.add_predicates(triple for triple in predicates if not triple[1])
+    if open_senses:
+        lexicon.open_shared_senses()
     frequent = sorted(words, key=lambda word: (-words[word], word))[:max_words]
     vocabulary = [word for word in frequent if word and words[word] > 1]
     return Inventory(

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import pooch
 
 from ..frames.rolesets import RoleEntry, RolesetEntry, indexed_release, write_index
-from .archives import read_members
-from .ewt import FRAMES, digest
+from .archives import digest, read_members
+from .ewt import FRAMES
 from .frame_files import FrameFiles, Role, Roleset, parse_frame_files, read_frame_files
 
 URL = (

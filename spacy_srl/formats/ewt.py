@@ -1,27 +1,16 @@
 """The English corpus: UD English EWT's words and trees, joined with PropBank's spans."""
 
 from collections.abc import Iterator, Mapping
-from hashlib import sha256
 from io import StringIO
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from . import conllu, frame_files, gold_conll
 from .annotation import Sentence
-from .archives import read_members
+from .archives import Asset, read_archive
 from .columns import Block, split_blocks
 
 SPLITS = ("train", "dev", "test")
-
-
-class Asset(NamedTuple):
-    """An archive, the files that are read from it, and their `digest` at the pinned commit."""
-
-    name: str
-    members: str
-    digest: str
-
-
 TREEBANK = Asset(
     "ud-ewt.tar.gz",
     "en_ewt-ud-*.conllu",
@@ -46,24 +35,9 @@ class Split(NamedTuple):
     left_out: list[Sentence]
 
 
-def digest(files: Mapping[str, bytes]) -> str:
-    """Return the SHA-256 of the files' listing, as `sha256sum` prints it."""
-    listing = "".join(f"{sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
-    return sha256(listing.encode()).hexdigest()
-
-
 def read_asset(folder: Path, asset: Asset, *, verify: bool = True) -> dict[str, bytes]:
-    """Return the asset's files from its archive in `folder`, after checking their digest."""
-    path = folder / asset.name
-    if not path.is_file():
-        raise FileNotFoundError(f"{path} is missing. Download it with `spacy project assets`.")
-    files = read_members(path, asset.members)
-    if verify and digest(files) != asset.digest:
-        raise ValueError(
-            f"The files {asset.members} in {path} are not those of the pinned commit. Delete the "
-            "archive and run `spacy project assets` again, or pass --no-verify to use it as it is."
-        )
-    return files
+    """Return the asset's files from its archive in `folder`."""
+    return read_archive(folder / asset.name, asset, verify=verify)
 
 
 def join(treebank: Mapping[str, bytes], skeletons: Mapping[str, bytes]) -> dict[str, Split]:

@@ -13,7 +13,8 @@ def dropout(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable[[Ar
     rate = model.attrs["dropout_rate"]
     if not is_train or not rate:
         return X, lambda dY: dY
-    mask = (model.ops.xp.random.random(X.shape) >= rate).astype(X.dtype)
+    draws = model.ops.xp.random.randint(0, 2**16, X.shape, "uint16")  # floats take 3 times as long
+    mask = (draws >= int(rate * 2**16)).astype(X.dtype)
     mask *= 1 / (1 - rate)
     return X * mask, lambda dY: dY * mask
 

@@ -161,6 +161,7 @@ class StagePipe(TrainablePipe):
         local_weights: str | None = None,
         rolesets: str | None = None,
         descriptions: str | None = None,
+        open_senses: bool = False,
         max_words: int = 50000,
         word_vectors: WordVectors | None = None,
     ) -> None:
@@ -197,6 +198,7 @@ class StagePipe(TrainablePipe):
             sample,
             rolesets=rolesets,
             descriptions=descriptions,
+            open_senses=open_senses,
             max_words=max_words,
             word_vectors=word_vectors,
         )
@@ -225,6 +227,7 @@ class StagePipe(TrainablePipe):
         *,
         rolesets: str | None = None,
         descriptions: str | None = None,
+        open_senses: bool = False,
         max_words: int = 50000,
         word_vectors: WordVectors | None = None,
     ) -> None:
@@ -232,6 +235,7 @@ class StagePipe(TrainablePipe):
 
         rolesets: the `rolesets.json` of `spacy srl prepare`, for words that training never shows.
         descriptions: the vectors of `spacy srl prepare-large`, for layers that read them.
+        open_senses: senses are classes of verbs, as in AnCora, so any lemma can have any.
         max_words: the most words that get a vector of their own.
         word_vectors: words -> (words, any width) vectors, to start the vocabulary's from.
         """
@@ -241,6 +245,7 @@ class StagePipe(TrainablePipe):
             lang=self.vocab.lang,
             rolesets=srsly.read_json(rolesets) if rolesets else {},
             descriptions=srsly.read_msgpack(descriptions) if descriptions else None,
+            open_senses=open_senses,
             max_words=max_words,
         )
         with self.trained.starting_anew(inventory):

@@ -48,6 +48,7 @@ class Lexicon:
     endings: word ending -> rules (letters to cut, letters to add, is productive), likeliest
         first. They lead from a word that training never shows to its lemma.
     roles: roleset -> its numbered roles, each with its function tag.
+    open_senses: the senses that any lemma can have, where they are classes of verbs.
     """
 
     FIELDS = ("aliases", "words", "lemmas", "endings", "roles")
@@ -60,11 +61,12 @@ class Lexicon:
         self.roles: dict[str, list[str]]
         for name in self.FIELDS:
             setattr(self, name, data[name] if data else {})
+        self.open_senses: list[str] = list(data.get("open_senses", ())) if data else []
         self.senses = lru_cache(maxsize=2**13)(self._senses)
         self.features = lru_cache(maxsize=2**14)(self._features)
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.FIELDS}
+        return {name: getattr(self, name) for name in (*self.FIELDS, "open_senses")}
 
     def __reduce__(self) -> tuple:
         return Lexicon, (self.to_dict(),)
@@ -91,7 +93,14 @@ class Lexicon:
         self.senses.cache_clear()
         vars(self).pop("_scripts", None)
 
+    def open_shared_senses(self) -> None:
+        """Let every lemma have each sense that many have."""
+        rolesets = {roleset for found in self.words.values() for roleset in found}
+        counts = Counter(roleset.rpartition(".")[2] for roleset in rolesets)
+        self.open_senses = sorted(sense for sense, n in counts.items() if n >= _PRODUCTIVE)
+
     def learn_endings(self) -> None:
+        """Collect the rules that lead from the training words to their lemmas."""
         counts: dict[str, Counter] = defaultdict(Counter)
         totals: Counter = Counter()
         for word, lemmas in self.lemmas.items():
@@ -170,7 +179,8 @@ class Lexicon:
         if not pairings:
             regular = (guess for guess, productive in self._guesses(word) if productive)
             pairings[f"{lemma or next(regular, word)}.01"] = ["", ""]
-        return pairings
+        names = {roleset.rpartition(".")[0] for roleset in pairings if "_" not in roleset}
+        return {f"{name}.{s}": ["", ""] for name in names for s in self.open_senses} | pairings
 
     def _senses(self, word: str, lemma: str = "") -> tuple[list[str], np.ndarray]:
         """The word's rolesets, and (rolesets, features) hashes of each and of its pairing.

@@ -10,7 +10,8 @@ from user_helpers import LEND, srl, story
 from spacy_srl import FramesNotDownloaded, argument_records, render, to_json
 from spacy_srl.export.terminal import terminal_table
 from spacy_srl.formats import download
-from spacy_srl.formats.ewt import FRAMES, digest
+from spacy_srl.formats.archives import digest
+from spacy_srl.formats.ewt import FRAMES
 from spacy_srl.frames import rolesets
 
 MIRROR = Path(__file__).parents[3] / "shared/mirror/propbank/propbank-frames/tar.gz"
