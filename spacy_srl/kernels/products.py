@@ -2,11 +2,15 @@
 
 import numpy as np
 
+from . import eight_bit
 from .arrays import Array
 
 
 def project(X: Array, W: Array) -> Array:
     """Multiply (..., rows, in) inputs by a layer's (..., in, out) weights, in a forward pass."""
+    if eight_bit.is_on.get() and W.size >= eight_bit.LEAST_WEIGHTS and X.ndim == W.ndim == 2:
+        if W.shape[1] >= eight_bit.LEAST_COLUMNS:
+            return eight_bit.product(X, W)
     return X @ W  # several times faster than thinc's `gemm`, and the same call on CuPy
 
 

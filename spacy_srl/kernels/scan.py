@@ -5,8 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from thinc.api import get_array_module
 
+from . import eight_bit
 from .arrays import Array, offsets, ragged
 from .cell import step, step_back
+from .eight_bit_scan import EightBitScan
 from .functions import gather, to_device_of, zeros
 from .products import multiply, project
 
@@ -75,4 +77,4 @@ def fastest_scan(lengths: np.ndarray, W: Array) -> Callable:
 
         if W.shape[1] <= MAX_WIDTH:
             return KernelScan(lengths)
-    return Scan(lengths)
+    return EightBitScan(lengths) if eight_bit.is_on.get() else Scan(lengths)

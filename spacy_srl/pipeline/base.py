@@ -1,6 +1,5 @@
 """What the components share: streaming, training and storing a model of stages."""
 
-import multiprocessing
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -105,11 +104,6 @@ class StagePipe(TrainablePipe):
         return read_gold(examples, inventory, read_batch(docs, inventory, syntax=False, nlp=nlp))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        if multiprocessing.parent_process() is not None:
-            # Workers that each start a BLAS thread a core only slow one another down.
-            from threadpoolctl import threadpool_limits
-
-            threadpool_limits(1, user_api="blas")
         device = self.model.ops.device_type
         for docs in _groups(stream, batch_size, CHUNK_WORDS[device] * _CHUNKS_AT_ONCE[device]):
             try:

@@ -39,6 +39,7 @@ class FrameFinder(StagePipe):
     predicates: "detect", or "given" for those that `mark_predicates` has named.
     threshold: frames and arguments with a lower score are left out.
     split_sentences: if false, each Doc is one sentence, whatever starts it has.
+    eight_bits: if false, a small model multiplies in float32 on a CPU too, at half the speed.
 
     `passed_over` counts the Docs that got no frames because they are in another language.
     """
@@ -53,6 +54,7 @@ class FrameFinder(StagePipe):
         predicates: str = "detect",
         threshold: float = 0.0,
         split_sentences: bool = True,
+        eight_bits: bool = True,
         size: str = DEFAULT_SIZE,
         scorer: Callable | None = None,
     ) -> None:
@@ -63,7 +65,7 @@ class FrameFinder(StagePipe):
             raise ValueError(f"`predicates` is {predicates!r}. Choose 'detect' or 'given'.")
         self.kinds, self.predicates = list(kinds), predicates
         self.threshold, self.split_sentences = checked_threshold(threshold), split_sentences
-        self.passed_over = 0
+        self.eight_bits, self.passed_over = eight_bits, 0
 
     def label(self, docs: Sequence[Doc], options: Options) -> Batch:
         """Return the Docs' sentences, trees and frames as arrays."""
@@ -89,7 +91,8 @@ class FrameFinder(StagePipe):
         self.passed_over += len(docs)
 
     def _options(self, kinds: Sequence[str]) -> Options:
-        return Options(self.predicates == "detect", kinds, self.threshold, self.split_sentences)
+        detect = self.predicates == "detect"
+        return Options(detect, kinds, self.threshold, self.split_sentences, self.eight_bits)
 
     def predict(self, docs: Iterable[Doc]) -> list[Annotation]:
         """Return each Doc's records, and the sentence starts to give it."""

@@ -25,6 +25,7 @@ _FINDER = {"kinds": DEFAULT_KINDS, "predicates": "detect", "threshold": 0.0, "sc
         "size": DEFAULT_SIZE,
         "encoder": None,
         "split_sentences": True,
+        "eight_bits": True,
         **_FINDER,
     },
     default_score_weights={
@@ -41,6 +42,7 @@ def make_srl(
     size: str,
     encoder: str | None,
     split_sentences: bool,
+    eight_bits: bool,
     kinds: list[str],
     predicates: str,
     threshold: float,
@@ -64,6 +66,7 @@ def make_srl(
         name,
         size=size,
         split_sentences=split_sentences,
+        eight_bits=eight_bits,
         kinds=kinds,
         predicates=predicates,
         threshold=threshold,

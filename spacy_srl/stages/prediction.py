@@ -11,7 +11,9 @@ from ..batch.batch import Arguments, Batch, EncodedBatch
 from ..batch.pairs import LabeledPairs, Pairs
 from ..features.breaks import cut_long_sentences
 from ..frames.records import KINDS
+from ..kernels import eight_bit
 from ..kernels.arrays import changes, ragged, runs
+from ..kernels.threads import one_thread
 from ..kernels.vectors import Vectors
 from ..layers.tok2vec import check_tensors
 from .arguments import decode, decode_unlabeled
@@ -33,12 +35,14 @@ class Options:
     detect: find the predicates, of these `kinds`. Otherwise the batch has them.
     threshold: leave out frames and arguments with a lower score.
     split_sentences: if false, each Doc is one sentence.
+    eight_bits: multiply in 8 bits, if the model and the device allow it.
     """
 
     detect: bool = True
     kinds: Collection[str] = KINDS
     threshold: float = 0.0
     split_sentences: bool = True
+    eight_bits: bool = True
 
 
 class PairFilter:
@@ -95,6 +99,12 @@ def label(
 ) -> Batch:
     """Return the batch with its sentences, trees and frames."""
     stages.tree.check(batch)
+    is_rounded = options.eight_bits and stages.allows_eight_bits
+    with one_thread, eight_bit.turned(is_rounded):
+        return _label(stages, batch, options, pair_filter)
+
+
+def _label(stages: Stages, batch: Batch, options: Options, pair_filter: PairFilter) -> Batch:
     way = Prediction(options, pair_filter)
     # A tok2vec reads whole Docs, so it runs before they are divided.
     whole = way.encode(stages.encoder, batch).vectors.data if stages.reads_docs else None

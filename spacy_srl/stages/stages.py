@@ -106,6 +106,12 @@ class Stages(Model):
         return self.encoder is not None and self.encoder.attrs.get("reads_docs", False)
 
     @property
+    def allows_eight_bits(self) -> bool:
+        """Whether it has the small architecture and runs on a CPU, where 8 bits are faster."""
+        is_small = self.encoder is not None and self.encoder.name == "bilstm"
+        return is_small and self.ops.device_type == "cpu"
+
+    @property
     def has_arguments(self) -> bool:
         """Whether some stage works on arguments."""
         return bool(self.identifier or self.labeler or self.reranker)
