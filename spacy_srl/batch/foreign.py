@@ -6,8 +6,8 @@ words, as spaCy's stop lists give them. Names count for nothing, and jargon alon
 
 from collections import Counter, defaultdict
 from functools import cache
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from runpy import run_path
 
 import numpy as np
 import spacy.lang
@@ -30,7 +30,9 @@ def _stop_words() -> dict[str, list[str]]:
     """Return the languages of each stop word. Importing each language would take seconds."""
     languages = defaultdict(list)
     for file in sorted(Path(spacy.lang.__file__).parent.glob("*/stop_words.py")):
-        for word in run_path(str(file)).get("STOP_WORDS", ()):
+        names: dict = {}
+        exec(SourceFileLoader("", str(file)).get_code("") or "", names)  # uses its bytecode cache
+        for word in names.get("STOP_WORDS", ()):
             languages[word].append(file.parent.name)
     return dict(languages)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernels.arrays import distinct, lookup, objects, offsets, ragged
+from ..kernels.arrays import columns_of, distinct, lookup, objects, offsets, ragged
 from .batch import EncodedBatch
 
 _PARTICLE_REACH = 12
@@ -31,7 +31,7 @@ class Senses:
         words, word = distinct(zip(*columns))
         found = [batch.inventory.lexicon.senses(*map(strings.__getitem__, key)) for key in words]
         counts = np.array([len(rolesets) for rolesets, _ in found])
-        hashes = np.concatenate([features for _, features in found]).T
+        hashes = columns_of([features for _, features in found], counts.sum())
         return cls(
             batch,
             *ragged(offsets(counts)[word], counts[word]),

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ..kernels.arrays import best_in_group
+
 # The costs of Lei et al. (2015).
 FALSE_ARC, MISSED_ARC, WRONG_ROLE = 1.0, 2.0, 0.5
 
@@ -14,12 +16,26 @@ def best_assignment(scores: np.ndarray, predicate: np.ndarray, unique: np.ndarra
     unique: (roles,) whether a predicate has the role at most once.
     """
     roles = scores.argmax(axis=1)
-    taken = np.sort((predicate * len(unique) + roles)[unique[roles]])
-    # The best role of each candidate is the answer, unless two want the same.
-    for contested in set((taken[1:][taken[1:] == taken[:-1]] // len(unique)).tolist()):
+    if not _contested(roles, predicate, unique):
+        return roles
+    # A role goes to the candidate that would lose most without it, and the others take their second
+    # best. No assignment can beat that, so it is the answer wherever no two then want the same.
+    rows, others = np.arange(len(roles)), scores.astype(float)
+    others[rows, roles] = -np.inf
+    loses = unique[roles]
+    regret = scores[rows, roles] - others.max(axis=1)
+    loses[best_in_group(predicate * len(unique) + roles, regret)] = False
+    roles[loses] = others[loses].argmax(axis=1)
+    for contested in _contested(roles, predicate, unique):
         start, end = predicate.searchsorted([contested, contested + 1])
         roles[start:end] = _assign(scores[start:end], unique)
     return roles
+
+
+def _contested(roles: np.ndarray, predicate: np.ndarray, unique: np.ndarray) -> set[int]:
+    """Return the predicates that give a unique role to several candidates."""
+    taken = np.sort((predicate * len(unique) + roles)[unique[roles]])
+    return set((taken[1:][taken[1:] == taken[:-1]] // len(unique)).tolist())
 
 
 def _assign(scores: np.ndarray, unique: np.ndarray) -> np.ndarray:

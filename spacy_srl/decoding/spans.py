@@ -20,7 +20,7 @@ def best_spans(
     Returns starts, ends and each span's probability, which is 0 for a dropped argument.
     """
     reach = edges.argmax(axis=2)
-    chance = np.take_along_axis(edges, reach[:, :, None], axis=2)[:, :, 0]
+    chance = edges.max(axis=2)
     alive = np.arange(len(head))
     while True:
         start, end, probability = head - reach[:, 0], head + reach[:, 1] + 1, chance.prod(axis=1)

@@ -49,6 +49,9 @@ def possible_starts(batch: Batch) -> np.ndarray:
     That is after final punctuation and its closing marks, after a line break, and anywhere in a
     long stretch that has neither those nor a comma. A Doc's first word is not counted.
     """
+    is_marked = (batch.marks[:-1] & marks.FINAL).any() or batch.columns["gap"].max() >= LINE
+    if not is_marked and len(batch) <= _UNPUNCTUATED:  # as for most calls on one sentence
+        return np.zeros(len(batch), dtype=bool)
     return (_written_places(batch) | loose_places(batch)) & ~changes(batch.columns["document"])
 
 

@@ -8,7 +8,11 @@ from . import ancora
 from .archives import Asset, read_archive
 
 SPLITS = ("train", "dev", "test")
-ANCORA = Asset("ancora.tar.gz", "*/*.tbf.xml", "a11503779eae01fc262a03eb14508af058bb5fa1a3a58bae68769f74198e40f3")
+ANCORA = Asset(
+    "ancora.tar.gz",
+    "*/*.tbf.xml",
+    "a11503779eae01fc262a03eb14508af058bb5fa1a3a58bae68769f74198e40f3",
+)
 Files = Mapping[str, bytes]
 
 

@@ -120,7 +120,9 @@ class Tree:
         is_modal = takes_infinitive and word.tag != _PRETERITE and word.lemma in _MODALS
         is_modal |= word.lemma == "haber" and bool(following) and following[0].tag in ("s", "c")
         is_finite = word.tag[1:2] in ("i", "s")
-        self.words[verb] = word._replace(pos="AUX", tag="vmod" if is_modal and is_finite else word.tag)
+        self.words[verb] = word._replace(
+            pos="AUX", tag="vmod" if is_modal and is_finite else word.tag
+        )
         return "aux:pass" if word.lemma == "ser" else "aux"
 
     def _relation(self, parent: Element, child: Element, head: int, *, is_before: bool) -> str:

@@ -39,7 +39,7 @@ class Word(NamedTuple):
 
 def leaf_words(leaf: Element) -> list[Word]:
     """Return a leaf's words, which `_` joins in a name or a fixed phrase."""
-    texts = [part for part in leaf.get("wd", "").replace("_", " ").split()]
+    texts = leaf.get("wd", "").replace("_", " ").split()
     lemmas = leaf.get("lem", "").split("_")
     pos = _POS_OF_TYPE.get(leaf.get("postype", ""), _POS.get(leaf.tag, "X"))
     words = []

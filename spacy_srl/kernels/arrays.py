@@ -1,7 +1,7 @@
 """Index arithmetic on flat arrays. Indices always live on the host, as int64."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
@@ -25,6 +25,8 @@ def offsets(lengths: np.ndarray) -> np.ndarray:
 def ragged(starts: np.ndarray | int, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Lay the ranges `start:start + length` end to end, and return (range number, value)."""
     owner = np.arange(len(lengths)).repeat(lengths)
+    if len(lengths) == 1:  # as for each call on one sentence
+        return owner, np.arange(len(owner)) + starts
     return owner, np.arange(len(owner)) + (starts - offsets(lengths))[owner]
 
 
@@ -36,8 +38,8 @@ def runs(is_start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def changes(values: np.ndarray) -> np.ndarray:
     """Return whether each value differs from the one before. The first does."""
-    changed = np.ones(len(values), dtype=bool)
-    changed[1:] = values[1:] != values[:-1]
+    changed = np.empty(len(values), dtype=bool)
+    changed[:1], changed[1:] = True, values[1:] != values[:-1]
     return changed
 
 
@@ -78,6 +80,11 @@ def distance_bucket(distance: np.ndarray) -> np.ndarray:
     return _BUCKETS.take(distance + _FAR, mode="clip")
 
 
+def columns_of(rows: Iterable[bytes], count: int) -> np.ndarray:
+    """Return (values, count) int64 columns, from the bytes of `count` rows end to end."""
+    return np.frombuffer(b"".join(rows), dtype=np.int64).reshape(count, -1).T
+
+
 def objects(values: Sequence[Any]) -> np.ndarray:
     """Return the values as an array of objects, so that indexing copies no strings."""
     return np.fromiter(values, dtype=object, count=len(values))
@@ -96,4 +103,4 @@ class Table:
     @classmethod
     def concatenate(cls: type[TableT], tables: Sequence[TableT]) -> TableT:
         """Return one table with the rows of all."""
-        return cls(*[np.concatenate([getattr(t, f.name) for t in tables]) for f in fields(cls)])
+        return cls(*map(np.concatenate, zip(*[vars(table).values() for table in tables])))

@@ -19,12 +19,12 @@ T = TypeVar("T")
 # Whether the products of the running pass are to be made in 8 bits.
 is_on: ContextVar[bool] = ContextVar("eight_bit", default=False)
 # A smaller matrix is multiplied faster than its input is rounded.
-LEAST_WEIGHTS, LEAST_COLUMNS = 16_000, 48
+LEAST_WEIGHTS, LEAST_COLUMNS = 16_000, 80
 # Weights have 7 bits, since AVX2 adds two products in 16 bits, where 8 would saturate.
 _LARGEST = 63
 # So many rows are multiplied at once, to stay in the cache.
 _ROWS = 256
-_SAMPLE = 97
+_SAMPLE = 11
 
 _prepared: dict[int, tuple[list[bytes], Any]] = {}
 
@@ -66,7 +66,9 @@ def _compile_product(W: np.ndarray) -> Callable:
         node("scale", "Max", "most", "tiny"),
         node("unit", "Div", "X", "scale"),
         node("rounded", "QuantizeLinear", "unit", "step", "zero"),
-        node("sums", "com.microsoft.MatMulIntegerToFloat", "rounded", "W", "step", "scales", "zero"),
+        node(
+            "sums", "com.microsoft.MatMulIntegerToFloat", "rounded", "W", "step", "scales", "zero"
+        ),
         node("Y", "Mul", "sums", "scale"),
     ]
     constants = dict(zip(("W", "scales"), round_columns(W))) | {

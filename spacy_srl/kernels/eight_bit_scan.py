@@ -17,7 +17,7 @@ INPUT_RANGE = 6.0
 # A bias that saturates its gate.
 _SATURATED = 30.0
 # Sentences are padded together in groups that stay in the cache, and waste little.
-_GROUP_WORDS, _LEAST_SHARE = 640, 0.6
+_GROUP_WORDS, _LEAST_SHARE = 240, 0.6
 
 
 def _as_four_gates(W: np.ndarray, more_rows: int) -> np.ndarray:
@@ -38,7 +38,9 @@ def _compile_layer(R: np.ndarray, W: np.ndarray, b: np.ndarray) -> Callable:
     by_direction = W.reshape(-1, 2, 3, width).swapaxes(0, 1)
     for name, weights in ("W", by_direction), ("R", R.reshape(2, width, 3, width)):
         gates = _as_four_gates(weights, 2)
-        constants[name], constants[f"{name} scales"] = round_columns(gates.reshape(2, -1, 4 * width + 8))
+        constants[name], constants[f"{name} scales"] = round_columns(
+            gates.reshape(2, -1, 4 * width + 8)
+        )
     lstm = node(
         "Y",
         "com.microsoft.DynamicQuantizeLSTM",

@@ -27,7 +27,7 @@ def zeros(X: Array, *shape: int) -> Array:
 
 def gather(X: Array, rows: Array) -> Array:
     """Return `X[rows]`, wherever `rows` is stored."""
-    return X.take(to_device_of(X, rows), axis=0)
+    return X.take(rows if isinstance(X, np.ndarray) else to_device_of(X, rows), 0)
 
 
 def add_rows(target: Array, rows: Array, values: Array) -> Array:

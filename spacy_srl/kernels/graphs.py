@@ -42,7 +42,9 @@ def node(output: str, operator: str, *inputs: str, **attributes: Any) -> bytes:
     """Return a step of a graph. An operator of onnxruntime's own starts with "com.microsoft."."""
     domain, _, name = operator.rpartition(".")
     described = ((5, _attribute(*item)) for item in attributes.items())
-    return _message(*((1, text) for text in inputs), (2, output), (4, name), *described, (7, domain))
+    return _message(
+        *((1, text) for text in inputs), (2, output), (4, name), *described, (7, domain)
+    )
 
 
 def _tensor(name: str, values: np.ndarray) -> bytes:

@@ -7,7 +7,7 @@ from thinc.api import Model
 
 from ..kernels.arrays import Array
 from ..kernels.functions import add_rows, gather, to_device_of, zeros
-from .naming import resize
+from .naming import parameters, resize
 
 
 def Bag(nO: int | None = None) -> Model[np.ndarray, Array]:
@@ -27,7 +27,7 @@ def init_bag(model: Model, rows: int, nO: int | None = None, *, scale: float = 0
 
 
 def _forward(model: Model, ids: np.ndarray, is_train: bool) -> tuple[Array, Callable]:
-    E = model.get_param("E")
+    (E,) = parameters(model)
     ids = to_device_of(E, ids) % len(E)
     Y = gather(E, ids).sum(axis=0)
 

@@ -6,7 +6,7 @@ from thinc.api import Model, glorot_uniform_init
 
 from ..kernels.arrays import Array
 from ..kernels.products import multiply, project
-from .naming import resize
+from .naming import parameters, resize
 
 
 def Dense(nO: int | None = None, *, bias: bool = True) -> Model[Array, Array]:
@@ -25,15 +25,14 @@ def init_dense(model: Model, nI: int, nO: int | None = None, *, scale: float = 1
 
 
 def _forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable]:
-    W = model.get_param("W")
-    has_bias = "b" in model.param_names
+    W, *bias = parameters(model)
     Y = project(X, W)
-    if has_bias:
-        Y += model.get_param("b")
+    if bias:
+        Y += bias[0]
 
     def backprop(dY: Array) -> Array:
         model.inc_grad("W", multiply(X.T, dY))
-        if has_bias:
+        if bias:
             model.inc_grad("b", dY.sum(axis=0))
         return multiply(dY, W.T)
 

@@ -50,10 +50,10 @@ def _choices(pairs: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarr
     first = np.where(predicate <= head, np.minimum(predicate + 1, head), batch.starts[sentence])
     last = batch.starts[sentence] + batch.lengths[sentence] - 1
     last = np.where(predicate >= head, np.maximum(predicate - 1, head), last)
-    counts = np.stack([head - first, last - head], axis=1).reshape(-1) + 1
+    counts = np.array([head - first, last - head]).T.ravel() + 1
     row, reach = ragged(0, counts)
     token = head[row >> 1] + reach * (2 * (row & 1) - 1)
-    subtree = np.stack([head - tree.left[head], tree.right[head] - head], axis=1).reshape(-1)[row]
+    subtree = np.array([head - tree.left[head], tree.right[head] - head]).T.ravel()[row]
     flags = (reach == subtree) + 2 * (reach < subtree) + 4 * (reach == counts[row] - 1)
 
     # An edge may close one child's subtree, and may stop just short of the next child's.
@@ -75,7 +75,7 @@ def _choices(pairs: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarr
 
     closed += _FLAGS + N_DISTANCES
     next_out += _FLAGS + N_DISTANCES + len(batch.inventory.labels["DEP"])
-    return row, reach, token, np.stack([flags, _FLAGS + distance_bucket(reach), closed, next_out])
+    return row, reach, token, np.array([flags, _FLAGS + distance_bucket(reach), closed, next_out])
 
 
 def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:

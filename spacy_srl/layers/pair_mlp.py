@@ -55,7 +55,7 @@ def pair_features(pairs: Pairs) -> np.ndarray:
     """Return the (3, pairs) features of each pair: its hashed path, distance and last step."""
     path = (pairs.paths.key[pairs.rows] % np.uint64(_PATH_ROWS)).view(np.int64)
     distance = _PATH_ROWS + distance_bucket(pairs.token - pairs.predicate_token)
-    return np.stack([path, distance, _PATH_ROWS + N_DISTANCES + pairs.paths.step[pairs.rows]])
+    return np.array([path, distance, _PATH_ROWS + N_DISTANCES + pairs.paths.step[pairs.rows]])
 
 
 def _with_others(layer: Model, pairs: Pairs, X: Array, is_train: bool) -> tuple[Array, Callable]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from thinc.api import Model
 
 from ..batch.pairs import Pairs
-from ..kernels.arrays import Array, distinct
+from ..kernels.arrays import Array, columns_of
 from .bag import Bag
 from .dense import Dense
 from .naming import children
@@ -31,6 +30,5 @@ def _init(model: Model, X: Pairs, Y: None = None) -> None:
 
 def _forward(model: Model, pairs: Pairs, is_train: bool) -> tuple[Array, Callable]:
     inventory, names = pairs.batch.inventory, pairs.batch.predicates.roleset.tolist()
-    rolesets, roleset = distinct(names)
-    features = np.array(list(map(inventory.lexicon.features, rolesets)))
-    return embed_rolesets(model, Rolesets(inventory, names, features.T[:, roleset]), is_train)
+    features = columns_of(map(inventory.lexicon.features, names), len(names))
+    return embed_rolesets(model, Rolesets(inventory, names, features), is_train)

@@ -41,7 +41,8 @@ def _forward(model: Model, batch: EncodedBatch, is_train: bool) -> tuple[Array, 
     from_head, backprop_down = down(([Rows(vectors, repeat=tree.heads)], arcs), is_train)
     to_head, backprop_up = up(([Rows(vectors)], arcs), is_train)
     from_children = sum_rows(to_head, receivers, size + 1)[:size]
-    Y, backprop_output = output(model.ops.xp.hstack([from_head, from_children]), is_train)
+    messages = model.ops.xp.concatenate([from_head, from_children], axis=1)
+    Y, backprop_output = output(messages, is_train)
     Y += vectors.data
 
     def backprop(dY: Array) -> None:

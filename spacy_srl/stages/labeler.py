@@ -52,8 +52,8 @@ class Labeler(Stage[Pairs, LabeledPairs]):
 
     def unique_roles(self, inventory: Inventory) -> np.ndarray:
         """Return, for each role, whether a frame has it at most once."""
-        repeats, names = inventory.repeats, inventory.labels["role"].names
-        return np.array([False, *(repeats[name] <= self.repeat_rate for name in names[1:])])
+        rates = map(inventory.repeats.__getitem__, inventory.labels["role"].names[1:].tolist())
+        return np.array([np.inf, *rates]) <= self.repeat_rate
 
     def _score(self, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
         output, backprop = self.scorer(pairs, is_train)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from spacy.strings import StringStore, get_string_id
 
-from ..kernels.arrays import objects
+from ..kernels.arrays import columns_of, objects
 from .descriptions import Descriptions
 from .lexicon import Lexicon
 from .marks import mark_bits
@@ -106,12 +106,12 @@ class Inventory:
         if len(self._words) > _REMEMBERED:
             self._words.clear()
         known = self._words.get
-        found = b"".join([known(key) or self._read(key, strings) for key in keys.tolist()])
-        return np.frombuffer(found, dtype=np.int64).reshape(len(keys), -1).T
+        found = [known(key) or self._read(key, strings) for key in keys.tolist()]
+        return columns_of(found, len(keys))
 
     def _read(self, key: int, strings: StringStore) -> bytes:
-        word, hashes = spelling(strings[key])
-        bits = mark_bits(plain(strings[key]))
+        text = strings[key]
+        (word, hashes), bits = spelling(text), mark_bits(plain(text))
         number = self.vocabulary.index.get(word, 0)
         word_class = self.classes[number] if number else self.lexicon.word_class(word)
         found = self._words[key] = array("q", (number, *hashes, word_class, bits)).tobytes()

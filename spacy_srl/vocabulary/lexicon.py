@@ -1,14 +1,13 @@
 """From a word to the rolesets that it can have."""
 
 import unicodedata
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from os.path import commonprefix
 from typing import Any
 from zlib import crc32
-
-import numpy as np
 
 from .spelling import plain, spelling
 
@@ -20,14 +19,15 @@ N_ROLESET_FEATURES = 8
 WORD_CLASSES = {"verb": 1, "noun": 2, "adjective": 4}
 _ALIAS_TAGS = "vnj"
 N_WORD_CLASSES = 2 ** len(WORD_CLASSES)
+_NO_ROLES = [crc32(f"none {i}".encode()) for i in range(N_ROLESET_FEATURES)]
 
 
-def _hash(text: str) -> int:
-    return crc32(text.encode())
-
-
-def _first_word(text: str) -> int:
-    return spelling(text.partition(" ")[0])[1][0] if text else 0
+@lru_cache(maxsize=2**10)
+def _pairing_features(tags: str, particles: str) -> bytes:
+    """The last is the hash of the word which must follow, as `spelling` gives it, or 0."""
+    first = spelling(particles.partition(" ")[0])[1][0] if particles else 0
+    hashes = crc32(f"pos {tags}".encode()), crc32(f"+ {particles}".encode()), first
+    return array("q", hashes).tobytes()
 
 
 @lru_cache(maxsize=2**14)
@@ -182,22 +182,14 @@ class Lexicon:
         names = {roleset.rpartition(".")[0] for roleset in pairings if "_" not in roleset}
         return {f"{name}.{s}": ["", ""] for name in names for s in self.open_senses} | pairings
 
-    def _senses(self, word: str, lemma: str = "") -> tuple[list[str], np.ndarray]:
-        """The word's rolesets, and (rolesets, features) hashes of each and of its pairing.
+    def _senses(self, word: str, lemma: str = "") -> tuple[list[str], bytes]:
+        """The word's rolesets, and for each the int64 hashes of its features and its pairing."""
+        pairings = sorted(self._pairings(plain(word).lower(), lemma.lower()).items())
+        hashes = [self.features(name) + _pairing_features(*pairing) for name, pairing in pairings]
+        return [roleset for roleset, _ in pairings], b"".join(hashes)
 
-        The last is that of the word which must follow, as `spelling` hashes it, or 0.
-        """
-        pairings = self._pairings(plain(word).lower(), lemma.lower())
-        rolesets = sorted(pairings)
-        return rolesets, np.array(
-            [
-                (*self.features(r), _hash(f"pos {pos}"), _hash(f"+ {rest}"), _first_word(rest))
-                for r, (pos, rest) in sorted(pairings.items())
-            ]
-        )
-
-    def _features(self, roleset: str) -> tuple[int, ...]:
-        """Hashes of the roleset, its sense number and its roles, so that rare ones share."""
+    def _features(self, roleset: str) -> bytes:
+        """The int64 hashes of a roleset, its sense and its roles, so that rare ones share."""
         names = [roleset, "." + roleset.rpartition(".")[2], *self.roles.get(roleset, ["?"])]
-        padding = [f"none {i}" for i in range(len(names), N_ROLESET_FEATURES)]
-        return tuple(map(_hash, (names + padding)[:N_ROLESET_FEATURES]))
+        hashes = [*map(crc32, map(str.encode, names)), *_NO_ROLES[len(names) :]]
+        return array("q", hashes[:N_ROLESET_FEATURES]).tobytes()

@@ -42,6 +42,8 @@ _RAISED = re.compile(
 )
 _BARE_NOTE = re.compile(rf"[.,](?<=[a-z]{{4}}.)({_NOTES})(?=\s+[A-Z][a-z]|\s*\Z)")
 _INVISIBLE = re.compile(r"[\u200b\u200e\u200f\u2060\ufeff\xad]")
+# Of a long run of one mark, which the tokenizer may make a token each, the model reads five.
+_REPEATED = re.compile(r"([!?,;:*#()\[\]<>])(\1{4})\1+")
 _APOSTROPHE = re.compile(r"[´`ʼ‘′＇](?<=[^\W\d_].)(?=[^\W\d_]{1,2}\b)")
 _CAPITALS = re.compile(r"[A-Z](?<![\w'’].)[A-Za-z]{0,8}(?:['’´`ʼ][A-Z][A-Za-z]?|[A-Z])\b")
 _HYPHEN = re.compile(
@@ -83,6 +85,7 @@ def find_edits(text: str, conventions: Conventions, knows: Callable[[str], bool]
         *_footnotes(text, conventions),
         *_markup(text),
         *_list_markers(text),
+        *(Edit(match.end(2), match.end()) for match in _REPEATED.finditer(text)),
         *(Edit(*match.span()) for match in _INVISIBLE.finditer(text)),
         *(Edit(*match.span(), match[0] + " ") for match in _NO_SPACE.finditer(text)),
     ]

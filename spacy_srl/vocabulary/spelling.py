@@ -40,4 +40,4 @@ def spelling(text: str) -> tuple[str, tuple[int, ...]]:
     word = text.lower().translate(_DIGITS)
     shape = _RUNS.sub("", text[:20].translate(_SHAPES))
     parts = word, shape, word[:2], word[:4], word[-2:], word[-3:], word[-5:]
-    return word, tuple([crc32(part.encode(), seed) for seed, part in enumerate(parts)])
+    return word, tuple(map(crc32, map(str.encode, parts), range(len(parts))))
