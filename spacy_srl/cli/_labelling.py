@@ -11,7 +11,7 @@ import typer
 
 from ..files import open_output, protect_inputs, suffix
 from ..frames.records import KINDS, has_records
-from ..pretrained.catalogue import DEFAULT_SIZE, FALLBACK_LANGUAGE, find_entry
+from ..pretrained.catalogue import DEFAULT_SIZE, FALLBACK_LANGUAGE, require_entry
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -81,6 +81,9 @@ Threshold = Annotated[
 SplitSentences = Annotated[
     bool | None, typer.Option(help="With --no-split-sentences, each document is one sentence.")
 ]
+Lang = Annotated[
+    str | None, typer.Option("--lang", help="The bundled model's language: en (default) or es.")
+]
 Size = Annotated[
     str | None, typer.Option(help="The bundled model: small (default), or large, a transformer.")
 ]
@@ -137,7 +140,8 @@ def choose_pipeline(
             raise ValueError(f"--kinds takes 'all' or some of {','.join(KINDS)}, not {kinds!r}.")
         chosen = tuple(sorted(named))
     model_folder(model)
-    find_entry(FALLBACK_LANGUAGE, options.get("size") or DEFAULT_SIZE)
+    if model is None:
+        require_entry(options.get("lang") or FALLBACK_LANGUAGE, options.get("size") or DEFAULT_SIZE)
     return PipelineOptions(model=model, gpu_id=gpu_id, kinds=chosen, **options)
 
 

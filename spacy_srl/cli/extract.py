@@ -33,6 +33,7 @@ def extract(
     model: shared.ModelName = None,
     size: shared.Size = None,
     encoder: shared.Encoder = None,
+    lang: shared.Lang = None,
     split_sentences: shared.SplitSentences = None,
     n_process: shared.Processes = 1,
     scheduler: shared.Scheduler = None,
@@ -48,7 +49,7 @@ def extract(
 
     shared.check_targets(output, output_dir, texts=text)
     pipeline = shared.choose_pipeline(
-        model, gpu_id=gpu_id, split_sentences=split_sentences, size=size, encoder=encoder
+        model, gpu_id=gpu_id, split_sentences=split_sentences, size=size, encoder=encoder, lang=lang
     )
     reading = ReadOptions(
         lines=lines,

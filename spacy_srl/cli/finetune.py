@@ -18,6 +18,7 @@ def finetune(
     output: Annotated[Path, Argument(help="The folder for the fine-tuned pipeline.")],
     model: shared.ModelName = None,
     size: shared.Size = None,
+    lang: shared.Lang = None,
     dev: Annotated[
         Path | None, Option(help="Annotations to score on. Default: a fifth of ANNOTATIONS.")
     ] = None,
@@ -36,7 +37,7 @@ def finetune(
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
 
-    load = partial(load_pipeline, model, size=size)
+    load = partial(load_pipeline, model, size=size, lang=lang)
     with replacing_folder(output) as folder:
         finetune(load, annotations, dev=dev, report=typer.echo).to_disk(folder)
     typer.echo(f"\nSaved {output}. Use it with --model or spacy.load.")

@@ -49,6 +49,7 @@ def graph(
     model: shared.ModelName = None,
     size: shared.Size = None,
     encoder: shared.Encoder = None,
+    lang: shared.Lang = None,
     split_sentences: shared.SplitSentences = None,
     n_process: shared.Processes = 1,
     scheduler: shared.Scheduler = None,
@@ -77,7 +78,7 @@ def graph(
         top=top,
     )
     pipeline = shared.choose_pipeline(
-        model, gpu_id=gpu_id, split_sentences=split_sentences, size=size, encoder=encoder
+        model, gpu_id=gpu_id, split_sentences=split_sentences, size=size, encoder=encoder, lang=lang
     )
     reading = ReadOptions(
         lines=lines, text_field=text_field, id_field=id_field, encoding=encoding, keep_frames=True

@@ -56,6 +56,7 @@ def label(
     model: shared.ModelName = None,
     size: shared.Size = None,
     encoder: shared.Encoder = None,
+    lang: shared.Lang = None,
     split_sentences: shared.SplitSentences = None,
     kinds: shared.Kinds = None,
     threshold: shared.Threshold = None,
@@ -101,6 +102,7 @@ def label(
         split_sentences=split_sentences,
         size=size,
         encoder=encoder,
+        lang=lang,
     )
     reading = ReadOptions(
         lines=lines,
@@ -122,6 +124,7 @@ def label(
     make_writer = partial(
         _writer,
         descriptions=descriptions,
+        is_english=model is None and lang in (None, "en"),
         fields=reading.keep_fields,
         roles=shared.split_names(roles),
         json_rows=chosen == "triples" and shared.format_by_name(output) == "jsonl",
@@ -160,10 +163,17 @@ def label(
 
 
 def _writer(
-    format: str, output: Path | None, *, descriptions: bool, here: bool = True, **table: Any
+    format: str,
+    output: Path | None,
+    *,
+    descriptions: bool,
+    is_english: bool,
+    here: bool = True,
+    **table: Any,
 ) -> "Writer":
     """Return the writer for a format. A table gets descriptions if the frame files are cached.
 
+    is_english: the bundled English model runs, whose descriptions are known to need those files.
     here: False for shards and clusters, whose output must not depend on one machine's cache.
     """
     from ..export.writers import Writer
@@ -172,9 +182,9 @@ def _writer(
     on_terminal = output is None and sys.stdout.isatty()
     if format == "spacy" and on_terminal:
         raise ValueError("--format spacy is binary. Name a file with --output.")
-    if descriptions:
+    if descriptions and is_english:
         require_index()
-    elif format == "table" and here:
+    elif not descriptions and format == "table" and here:
         descriptions = indexed_release() is not None
     colour = on_terminal and not os.environ.get("NO_COLOR")
     return Writer(format, descriptions, colour, **table)

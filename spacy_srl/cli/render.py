@@ -33,6 +33,7 @@ def render(
     model: shared.ModelName = None,
     size: shared.Size = None,
     encoder: shared.Encoder = None,
+    lang: shared.Lang = None,
     split_sentences: shared.SplitSentences = None,
     kinds: shared.Kinds = None,
     threshold: shared.Threshold = None,
@@ -56,6 +57,7 @@ def render(
         split_sentences=split_sentences,
         size=size,
         encoder=encoder,
+        lang=lang,
     )
     job = LabelJob(pipeline, Writer(style.value))
     reading = ReadOptions(lines=lines, text_field=text_field, id_field=id_field, encoding=encoding)

@@ -15,13 +15,15 @@ _MAX_RELATED = 30
 def rolesets(
     word: Annotated[str, typer.Argument(help="A verb, noun or adjective, such as 'take over'.")],
     model: shared.ModelName = None,
+    lang: shared.Lang = None,
 ) -> None:
     """List the senses that the model knows for a word, their roles, and related rolesets."""
     from ..frames.rolesets import indexed_release
     from ..pipeline.loading import load_pipeline, model_folder, srl_components
+    from ..pretrained.verb_classes import verb_class
 
     model_folder(model)
-    components: list[Any] = srl_components(load_pipeline(model))
+    components: list[Any] = srl_components(load_pipeline(model, lang=lang))
     lexicon = components[0].inventory.lexicon
     first, *particles = word.lower().replace("_", " ").split() or [""]
     found = lexicon.senses(first)[0] if lexicon.has_word(first) else []
@@ -32,7 +34,10 @@ def rolesets(
             f"The model has no roleset for {word!r}. If it is a noun, a pattern can find it under "
             "'nouns', or by an example."
         )
-    is_described = indexed_release() is not None
+    if lexicon.open_senses:  # any word can have any of them, so show those that training did
+        seen = {roleset for rolesets in lexicon.words.values() for roleset in rolesets}
+        found = [name for name in found if name in seen] or found
+    is_described = indexed_release() is not None or all(map(verb_class, found))
     for roleset in sorted(found, key=lambda name: ("_" in name, name)):
         if is_described:
             typer.echo("\n".join(_described(roleset)))

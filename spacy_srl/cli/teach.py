@@ -22,6 +22,7 @@ def teach(
     lines: shared.Lines = False,
     n_process: Annotated[int, Option(min=1, help="Processes to run.")] = 1,
     encoder: shared.Encoder = None,
+    lang: shared.Lang = None,
     gpu_id: shared.GpuId = -1,
 ) -> None:
     """Have a teacher label text, trees included, for `distill`. Run it again to resume."""
@@ -33,7 +34,7 @@ def teach(
 
     is_bundled = teacher in {entry.size for entry in entries()} and not Path(teacher).is_dir()
     model, size = (None, teacher) if is_bundled else (teacher, None)
-    pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, size=size, encoder=encoder)
+    pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, size=size, encoder=encoder, lang=lang)
     files = shared.choose_files(texts, output=output)
     if sentences:
         files += find_inputs([sentences], format="sentences")

@@ -14,6 +14,7 @@ def train_splitter(
     texts: Annotated[list[Path], Argument(help="Files and folders of text, a paragraph a line.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the new pipeline.")],
     model: shared.ModelName = None,
+    lang: shared.Lang = None,
     gold: Annotated[Path | None, Option(help="A corpus with true sentences, to mix in.")] = None,
     gold_share: Annotated[float, Option(min=0, max=1, help="Its share of the texts.")] = 0.2,
     steps: Annotated[int, Option(min=1, help="Updates, of about 3,000 words each.")] = 4000,
@@ -28,7 +29,7 @@ def train_splitter(
     files = shared.choose_files(texts, output=output)
     inputs = [*(file.path for file in files), gold, model_folder(model)]
     protect_inputs(inputs=inputs, outputs=[output])
-    nlp = load_pipeline(model)
+    nlp = load_pipeline(model, lang=lang)
     sources = [[text.text for text in read_texts([f], ReadOptions(lines=True))] for f in files]
     passages = train.gold_passages(read_docs(gold, nlp.vocab, need_words=True) if gold else ())
     train.train_splitter(nlp, sources, passages, steps=steps, gold_share=gold_share, report=echo)

@@ -31,6 +31,7 @@ class PipelineOptions:
     kinds: tuple[str, ...] | None = None
     threshold: float | None = None
     split_sentences: bool | None = None
+    lang: str | None = None
     size: str | None = None
     encoder: str | None = None
 

@@ -17,6 +17,7 @@ from ..frames.pieces import (
 from ..frames.records import Arg
 from ..frames.rolesets import MODIFIERS, describe_role, describe_roleset
 from ..frames.text import extent
+from ..frames.views import unlabelled_cues
 from .excerpts import Docs, Excerpt, Record, add_fields, numbered_items, passages, to_excerpt
 
 _FRAME = ["doc_id", "predicate", "particles", "roleset", "kind", "negated", "modal", "frame_score"]
@@ -141,14 +142,15 @@ def _frames(
             for proposition in propositions:
                 at, roleset, _, _, kind, score = proposition
                 particles, args = split_particles(doc, proposition)
+                negated, modal = unlabelled_cues(doc[at], roleset)
                 values = (
                     doc_id,
                     text.words[at],
                     " ".join([text.words[i] for i in particles]),
                     roleset,
                     kind,
-                    is_negated(args),
-                    role_text(args, MODAL, text.of),
+                    is_negated(args) or negated,
+                    role_text(args, MODAL, text.of) or modal,
                     round(score, 4),
                     *text.characters(at, at + 1),
                     text.offset + text.starts[start],

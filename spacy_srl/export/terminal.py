@@ -8,6 +8,7 @@ from ..frames.pieces import split_particles
 from ..frames.records import Proposition
 from ..frames.rolesets import describe_role, describe_roleset
 from ..frames.text import DocText
+from ..pretrained.verb_classes import verb_class
 from .excerpts import passages, to_excerpt
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
@@ -51,6 +52,7 @@ def _rows(
     """Return the role, label, meaning, score and words of the predicate and of each argument."""
     particles, args = split_particles(doc, frame)
     predicate = " ".join(text.words[i] for i in sorted([frame.predicate, *particles]))
+    descriptions = descriptions or verb_class(frame.roleset) is not None
     sense = describe_roleset(frame.roleset) if descriptions else None
     rows = [("V", _printable(frame.roleset), _short(sense), frame.score, _printable(predicate))]
     for arg in args:

@@ -1,7 +1,7 @@
 """AnCora's XML (Taulé, Martí and Recasens 2008): constituents with roles.
 
 A verb or participle with a class (`lss`) is a predicate, and its roleset is its lemma and the first
-two letters of the class, as in `llegar.b1`. A deverbal noun has the sense `01`. The arguments are
+two letters of the class, as in `llegar.b1`. A deverbal noun has the class `n1`. The arguments are
 the nodes with a role (`arg`) beside the verb group or the noun. An unspoken subject has no word,
 and so is no argument.
 """
@@ -31,6 +31,8 @@ def read(data: bytes, name: str) -> Iterator[Sentence]:
             for leaf, roleset, nodes in predicates(node)
             if leaf in tree.spans
         ]
+        for proposition in propositions:
+            lemmas[proposition.predicate] = proposition.roleset[:-3].partition("_")[0]
         yield Sentence(
             words,
             spaces=spaces_after(words),
@@ -68,7 +70,7 @@ def predicates(sentence: Element) -> Iterator[tuple[Element, str, list[Element]]
             phrase = parents[leaf]
             # A possessive stands one level higher.
             owners = [n for n in parents.get(phrase, ()) if n.tag in ("spec", "relatiu")]
-            sense, beside = "01", [*owners, *phrase]
+            sense, beside = "n1", [*owners, *phrase]
         else:
             continue
         yield leaf, f"{lemma}.{sense}", [n for n in beside if "arg" in n.attrib and n is not leaf]

@@ -8,9 +8,9 @@ from typing import IO
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from ..files import open_output
+from ..files import open_input, open_output
 from ..frames.records import KINDS, get_propositions, mark_predicates, marked_predicates
-from . import conll09, conllu, fipb, gold_conll, props, up1, up2
+from . import ancora, conll09, conllu, fipb, gold_conll, props, up1, up2
 from .annotation import Sentence
 from .columns import read_blocks
 from .detection import content_format, named_format, refuse_unread_roles
@@ -33,6 +33,8 @@ _WRITERS: dict[str, Callable[[Sentence, Place], list[str]]] = {
 }
 COLUMN_FORMATS = tuple(_WRITERS)
 DOC_FORMATS = ("spacy", "jsonl")
+# Those that can be read. AnCora's XML cannot be written.
+INPUT_FORMATS = (*COLUMN_FORMATS, *DOC_FORMATS, "ancora")
 # Formats that share their suffix with another, which a name with that suffix stands for.
 _SAME_SUFFIX = {"up1": "up1-en", "fipb": "up1-en", "conllup": "up2"}
 
@@ -41,11 +43,11 @@ def detect_format(path: Path | str) -> str:
     """Return a corpus's format: by the suffix for .spacy and .jsonl, and else by the content."""
     path = Path(path)
     named = named_format(path)
-    found = named if named in DOC_FORMATS else content_format(path) or named
+    found = named if named in (*DOC_FORMATS, "ancora") else content_format(path) or named
     if found is None:
         raise ValueError(
             f"Cannot tell the format of {path}: it is empty, or in none of "
-            f"{', '.join(COLUMN_FORMATS + DOC_FORMATS)}."
+            f"{', '.join(INPUT_FORMATS)}."
         )
     return found
 
@@ -69,7 +71,7 @@ def read_sentences(
     treebank: The CoNLL-U file that an up2 file points into, or the words of a props file.
     """
     path = Path(path)
-    format = _checked(format or detect_format(path), COLUMN_FORMATS + DOC_FORMATS)
+    format = _checked(format or detect_format(path), INPUT_FORMATS)
     if syntax not in ("gold", "predicted"):
         raise ValueError(f"The syntax must be gold or predicted, not {syntax!r}.")
     has_sentences = has_predicates = False
@@ -81,7 +83,7 @@ def read_sentences(
         yield sentence
     if not has_sentences:
         raise ValueError(f"{path} holds no sentences.")
-    if not has_predicates and format not in (*DOC_FORMATS, "conllu"):
+    if not has_predicates and format not in (*DOC_FORMATS, "conllu", "ancora"):
         refuse_unread_roles(path, format)
 
 
@@ -197,6 +199,9 @@ def _stored_docs(path: Path, vocab: Vocab, format: str) -> Iterator[Doc]:
 def _read(path: Path, format: str, syntax: str, treebank: Path | None) -> Iterator[Sentence]:
     if format in DOC_FORMATS:
         return _sentences(_stored_docs(path, Vocab(), format), f"{path}, ")
+    if format == "ancora":
+        with open_input(path) as stream:
+            return ancora.read(stream.read(), str(path))
     if format == "props":
         words = None if treebank is None else read_blocks(treebank, comments=False)
         return props.read(read_blocks(path, comments=False), words)

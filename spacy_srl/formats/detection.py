@@ -36,6 +36,8 @@ _SIGN = re.compile(
 def named_format(path: Path) -> str | None:
     """Return the format that the file's suffix stands for, if any."""
     ending = suffix(path)
+    if path.name.lower().removesuffix(".gz").endswith(".tbf.xml"):
+        return "ancora"
     return "gold_conll" if _ONTONOTES_SUFFIX.fullmatch(ending) else _SUFFIXES.get(ending)
 
 

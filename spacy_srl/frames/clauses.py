@@ -79,7 +79,7 @@ def read_clause(words: Words, event: Event, link: Link | None) -> Clause:
     elif form == "base" and subject is not None and not has_to and not link:
         form = "finite"  # a bare form after its subject is a present tense
     elif form == "base" or (has_to and not form):
-        form = "infinitive"
+        form = "infinitive" if rules.gerund_marks.isdisjoint(marks) else "gerund"
     elif form != "gerund" and form != "participle":
         form = "finite"
     is_condition = not rules.conditions.isdisjoint(marks)
@@ -125,9 +125,21 @@ def _own_state(words: Words, event: Event, link: Link | None, verb: int, cues: l
             is_open = True
         elif word in rules.hearsay:
             is_said = True
-    if is_open or (modal and not (is_negated and modal in rules.firm_modals)):
+    is_firm = form == "future" or modal in rules.firm_modals
+    if is_open or ((modal or form == "future") and not (is_negated and is_firm)):
         return UNKNOWN
     return State(NO if is_negated else YES, is_said, source) if is_negated or is_said else PLAIN
+
+
+def negation_and_modal(words: Words, event: Event) -> tuple[bool, str | None]:
+    """Return whether the tree hangs a negation on a frame's clause, and its modal verb."""
+    head = words.heads[event.word] if words.relations[event.word] == "cop" else event.word
+    if event.kind != "verb" and words.child(head, "cop") is not None:
+        return False, None  # they are the copula's
+    children = [i for i in words.children[head] if words.relations[i] in ("advmod", "aux", "cc")]
+    negations = (i for i in children if words.lower[i] in words.rules.negations)
+    modals = (words.texts[i] for i in children if words.forms[i] == "modal")
+    return any(not _is_false_negation(words, i) for i in negations), next(modals, None)
 
 
 def _is_false_negation(words: Words, word: int) -> bool:

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from spacy.tokens import Doc, Span
 
-from .clauses import roleset_classes
-from .lemmas import singular, verb_lemma
+from ..pretrained.verb_classes import verb_class
+from .clauses import negation_and_modal, roleset_classes
+from .lemmas import class_lemma, singular, verb_lemma
 from .links import Link, find_links
 from .participants import Names
 from .records import PARTICLE_ROLES
@@ -76,6 +77,8 @@ class Events:
     def lemma(self, event: Event) -> str:
         """Return a predicate's lemma with its particles."""
         words = self.words
+        if verb_class(event.roleset):
+            return class_lemma(event.roleset, event.kind, words.lang)
         if event.kind in ("noun", "adjective"):
             lemma = self.word_lemma(event.word)
         else:
@@ -93,6 +96,10 @@ class Events:
             particles = [particle]
         kept = [words.lower[i] for i in particles if i != event.word and words.pos[i] != "PUNCT"]
         return " ".join([lemma, *kept])
+
+    def negation_and_modal(self, event: Event) -> tuple[bool, str | None]:
+        """Return whether a frame's clause has a negation, and its modal verb, by the tree."""
+        return negation_and_modal(self.words, event)
 
     def is_light(self, event: Event) -> bool:
         """Tell whether a frame is a light verb, whose noun's frame is the event."""
@@ -122,9 +129,13 @@ class Events:
 
     def roles(self, event: Event) -> list[Role]:
         """Return a frame's arguments, with a noun's possessor and what its support verb lends."""
-        if event.kind != "noun":
-            return event.roles
         words, roles = self.words, event.roles
+        if event.kind != "noun":
+            # AnCora does not count the noun that a participle describes among its arguments.
+            is_bare = words.relations[event.word] == "acl" and not event.get("ARG1")
+            if is_bare and event.kind == "adjective" and verb_class(event.roleset):
+                return [words.described(event.word, "ARG1"), *roles]
+            return roles
         owner = words.child(event.word, "nmod:poss")
         if owner is not None and event.get("ARG1") and not event.get("ARG0"):
             is_free = not any(role.start <= owner < role.end for role in roles)

@@ -5,6 +5,7 @@ from typing import Any
 
 from spacy.language import Language
 
+from ..pretrained.verb_classes import verb_class
 from .clauses import roleset_classes
 from .events import Events
 from .patterns import DEFAULT_STATUSES
@@ -64,6 +65,8 @@ def _pattern(events: Events, event: Event, slots: dict[str, str]) -> dict[str, A
     pattern: dict[str, Any] = {"rolesets": [event.roleset], "slots": slots}
     if event.record is None:
         pattern = {"nouns": [events.lemma(event)], "slots": slots}
+    elif verb_class(event.roleset):  # the passive has another class
+        pattern = {"lemmas": [events.lemma(event)], "slots": slots}
     if events.status(event)[0] not in DEFAULT_STATUSES:
         pattern["status"] = ["negated", "denied"]
     return pattern

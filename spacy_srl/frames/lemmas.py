@@ -14,9 +14,22 @@ def roleset_name(roleset: str) -> str:
 @lru_cache(maxsize=2**14)
 def singular(word: str, lang: str) -> str:
     """Return the singular of a lower-case plural noun."""
-    plurals, marked = event_words(lang).plurals, "^" + word
+    return _with_ending(word, event_words(lang).plurals)
+
+
+def class_lemma(roleset: str, kind: str, lang: str) -> str:
+    """Return the lemma of a predicate whose roleset is its lemma and a class of verbs."""
+    first, *rest = roleset_name(roleset).split("_")
+    if kind == "adjective":
+        first = _with_ending(first, event_words(lang).participles)
+    return " ".join([first, *rest])
+
+
+def _with_ending(word: str, endings: dict[str, str]) -> str:
+    """Replace the longest of the endings that the word has."""
+    marked = "^" + word
     for start in range(len(marked)):
-        if (ending := plurals.get(marked[start:])) is not None:
+        if (ending := endings.get(marked[start:])) is not None:
             return marked[1:start] + ending or word
     return word
 

@@ -61,6 +61,17 @@ class Names:
         is_relative = role.name == "ARGM-TMP" and mark in self.rules.relative_times
         return role.start if is_relative else conjuncts[0][0], conjuncts[-1][1]
 
+    def _for_relative(self, role: Role) -> Role:
+        """Return what a relative pronoun stands for, unless an `R-` role says that it does."""
+        words, clause = self.words, role.head
+        if words.lower[clause] in self.rules.relatives and not role.name.startswith("R-"):
+            clause = words.heads[clause]
+            while words.relations[clause] in ("xcomp", "conj") and words.heads[clause] < clause:
+                clause = words.heads[clause]
+            if words.relations[clause] == "acl:relcl" and words.heads[clause] < role.start:
+                return words.described(clause, role.name)
+        return role
+
     def _is_clause(self, role: Role) -> bool:
         """Tell whether an argument says something, rather than names something."""
         words = self.words
@@ -73,7 +84,7 @@ class Names:
 
     def _conjuncts(self, doc: Doc, role: Role) -> list[tuple[int, int, int]]:
         """Return the (start, end, head) of each conjunct, without what leads or trails it."""
-        _, start, end, head = role
+        _, start, end, head = self._for_relative(role)
         if end - start == 1:
             return [(start, end, head)]
         words, heads = self.words, [head]

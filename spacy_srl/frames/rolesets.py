@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..pretrained.verb_classes import verb_class
+
 CACHE_VARIABLE = "SPACY_SRL_CACHE"
 RELEASE_KEY = ""  # the row of the index that holds the hash of its files
 
@@ -36,6 +38,7 @@ _OWN_NAMES = {
     **{f"ARGM-{tag}": name for tag, name in MODIFIERS.items()},
     "ARGM-PNC": "purpose",
     "ARGA": "secondary agent",
+    "ARGL": "part of a fixed phrase",
 }
 
 
@@ -95,6 +98,9 @@ def role_entry(roleset: str, role: str) -> RoleEntry:
 
 def roleset_entry(roleset: str) -> RolesetEntry:
     """Look up a roleset. One that the frame files lack has an empty entry."""
+    if own := verb_class(roleset):
+        roles = {role: RoleEntry(theme) for role, theme in own.roles(roleset).items()}
+        return RolesetEntry(own.description, (), (), roles)
     return _entry(index_path(), roleset)
 
 

@@ -18,7 +18,7 @@ from ..pretrained.language import event_words
 POS = [""] + (
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
 )
-FORMS = ["", "plural", "base", "present", "past", "gerund", "participle", "modal"]
+FORMS = ["", "plural", "base", "present", "past", "gerund", "participle", "modal", "future"]
 RELATIONS = [""] + (
     "acl acl:relcl advcl advmod amod appos aux aux:pass case cc cc:preconj ccomp clf compound "
     "compound:prt conj cop csubj dep det discourse dislocated expl fixed flat goeswith iobj list "

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span, Token
 
+from ..pretrained.verb_classes import verb_class
 from .events import Events
 from .participants import Mention
 from .pieces import MODAL, head_index, is_negated, join_pieces, role_text, split_particles
@@ -139,12 +140,12 @@ class Frame:
     @property
     def negated(self) -> bool:
         """Whether it has an ARGM-NEG, such as "not" or "never"."""
-        return is_negated(self.arguments)
+        return is_negated(self.arguments) or unlabelled_cues(self.predicate, self.roleset)[0]
 
     @property
     def modal(self) -> str | None:
         """The text of its ARGM-MOD, such as "might"."""
-        return self.text_of(MODAL)
+        return self.text_of(MODAL) or unlabelled_cues(self.predicate, self.roleset)[1]
 
     @property
     def description(self) -> str | None:
@@ -167,6 +168,15 @@ class Frame:
     def __repr__(self) -> str:
         parts = [repr(self.predicate.text), *map(repr, self.arguments)]
         return f"{self.roleset}({', '.join(parts)})"
+
+
+def unlabelled_cues(predicate: Token, roleset: str) -> tuple[bool, str | None]:
+    """Return a frame's negation and modal verb if they have no roles, as in AnCora."""
+    if not verb_class(roleset):
+        return False, None
+    events = _index(predicate).events(predicate.doc)
+    event = events.event_in(predicate.idx, predicate.idx + len(predicate), roleset)
+    return events.negation_and_modal(event)
 
 
 def _view(doc: Doc, proposition: Proposition) -> Frame:

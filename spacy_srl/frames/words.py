@@ -116,6 +116,14 @@ class Words:
             last = children[last][-1]
         return first, last + 1
 
+    def described(self, clause: int, name: str) -> Role:
+        """Return as an argument the phrase that a clause modifies, up to that clause."""
+        head = self.heads[clause]
+        start, end = self.subtree(head)
+        if head < clause:
+            end = max(self.subtree(clause)[0], head + 1)
+        return Role(name, start, end, head)
+
     def child(self, word: int, relation: str) -> int | None:
         """Return the word's first dependent with this relation."""
         for child in self.children[word]:

@@ -21,6 +21,7 @@ from ..batch.collect import collect
 from ..batch.documents import read_batch
 from ..batch.gold import read_gold
 from ..frames.records import PARTICLE_ROLES, get_propositions
+from ..kernels.threads import one_thread
 from ..layers.classes import add_class
 from ..layers.corpus_features import needs_corpus
 from ..layers.embed import set_word_vectors
@@ -138,7 +139,8 @@ class StagePipe(TrainablePipe):
 
     def learn(self, batch: Batch, gold: Batch) -> Losses:
         """Add the gradients for a batch to the model, and return its losses."""
-        return learning.learn(self.model, batch, gold)
+        with one_thread:
+            return learning.learn(self.model, batch, gold)
 
     def finish_update(self, sgd: Optimizer) -> None:
         """Change the weights, unless nothing was learned: momentum and decay would move them."""

@@ -25,15 +25,21 @@ def load_pipeline(
     predicates: str | None = None,
     threshold: float | None = None,
     split_sentences: bool | None = None,
+    lang: str | None = None,
     size: str | None = None,
     encoder: str | None = None,
 ) -> Language:
     """Load a pipeline that labels roles, adding `srl` to one that does not, such as en_core_web_sm.
 
-    The options are the component's, and one that is None stays as the pipeline has it. `size` and
-    `encoder` choose the bundled model, so they cannot go with a pipeline that has its own.
+    The options are the component's, and one that is None stays as the pipeline has it. `lang`,
+    `size` and `encoder` choose the bundled model, so they cannot go with a pipeline's own.
     """
-    nlp = spacy.blank("en") if model is None else spacy.load(model)
+    if model is None:
+        lang = lang or catalogue.FALLBACK_LANGUAGE
+        catalogue.require_entry(lang, size or catalogue.DEFAULT_SIZE)
+    nlp = spacy.blank(lang or "") if model is None else spacy.load(model)
+    if lang not in (None, nlp.lang):
+        raise ValueError(f"{model} is for the language {nlp.lang!r}, not {lang!r}.")
     bundled = {key: value for key, value in (("size", size), ("encoder", encoder)) if value}
     if not srl_components(nlp):
         nlp.add_pipe("srl", config=bundled)

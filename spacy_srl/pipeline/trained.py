@@ -77,7 +77,12 @@ class TrainedModel:
         """What the model knows besides its weights."""
         if self._inventory is None:
             if self.entry is None:
-                raise ValueError(self._no_weights())
+                if self._overrides is not None:
+                    catalogue.require_entry(self.lang, self.size)
+                raise ValueError(
+                    "This SRL component has no weights. Train it with `spacy train` or "
+                    "`nlp.initialize`, or load a trained pipeline."
+                )
             # A config of version 0.1.0 has a splitter without layout, like the one in its weights.
             has_layout = self.stages.sentences and self.stages.sentences.layout
             self.from_disk(
@@ -86,15 +91,6 @@ class TrainedModel:
             self.origin = Origin.CATALOGUE
         assert self._inventory is not None
         return self._inventory
-
-    def _no_weights(self) -> str:
-        train = "Train it with `spacy train` or `nlp.initialize`, or load a trained pipeline."
-        if self._overrides is None:
-            return f"This SRL component has no weights. {train}"
-        return (
-            f"spacy_srl has no {self.size} model for the language {self.lang!r}, only for "
-            f"{', '.join(map(str, catalogue.entries()))}. {train} See docs/own-data.md."
-        )
 
     @property
     def roles(self) -> list[str]:

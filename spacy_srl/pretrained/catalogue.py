@@ -51,3 +51,14 @@ def find_entry(lang: str, size: str = DEFAULT_SIZE) -> Entry | None:
     if size not in (sizes := sorted({entry.size for entry in found})):
         raise ValueError(f"There is no model of size {size!r}. Choose from {sizes}.")
     return Entry(lang, size) if Entry(lang, size) in found else None
+
+
+def require_entry(lang: str, size: str = DEFAULT_SIZE) -> Entry:
+    """Return the model of a language and size, or raise a ValueError that says how to make one."""
+    if entry := find_entry(lang, size):
+        return entry
+    raise ValueError(
+        f"spacy_srl has no {size} model for the language {lang!r}, only for "
+        f"{', '.join(map(str, entries()))}. To train one on an annotated corpus, run "
+        f"`spacy srl fit CORPUS OUTPUT --lang {lang}`. See docs/own-data.md."
+    )

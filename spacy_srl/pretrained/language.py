@@ -5,6 +5,8 @@
     irregular.txt       verbs with their irregular forms, one a line
     things.txt          nouns that have a roleset, but mostly name no event
     rehearsal.txt       general sentences, which keep fine-tuning from forgetting
+    senses.cfg          where senses are classes of verbs, their names and those of thematic roles
+    roles.json          the thematic roles of those classes, and of each roleset that differs
     styles.cfg          how distillation varies its text
     sentences.msgpack   the weights of its sentence splitter
 
@@ -14,6 +16,7 @@ A language may lack any of them.
 from configparser import ConfigParser
 from dataclasses import dataclass, fields
 from functools import cache
+from pathlib import Path
 
 from thinc.api import Config
 
@@ -74,6 +77,8 @@ class EventWords:
     pronouns: dict[str, str]
     # Each plural ending and its singular, and each verb ending and what it may have replaced.
     plurals: dict[str, str]
+    # The same for the ending of a participle that names a roleset, and its verb's.
+    participles: dict[str, str]
     verb_endings: dict[str, list[str]]
     # The classes of each roleset, or of all that share a name. They say what becomes of a clause:
     #   implying: it happens if the predicate does. excluding: it happens if the predicate does not.
@@ -101,6 +106,7 @@ class EventWords:
     future_times: frozenset[str]
     question_words: frozenset[str]  # such a question takes its event for granted
     infinitive_marks: frozenset[str]
+    gerund_marks: frozenset[str]  # after one, an infinitive is as real as a gerund
     perfect_auxiliaries: frozenset[str]
     excluding_marks: frozenset[str]
     replacing_marks: frozenset[str]  # "instead of leaving"
@@ -122,15 +128,21 @@ class EventWords:
     possessive_marks: frozenset[str]
 
 
+def read_sections(path: Path) -> dict[str, dict[str, str]]:
+    """Return the keys and texts in each section of a file, or nothing if it is missing."""
+    file = ConfigParser(interpolation=None, delimiters=["="])
+    file.optionxform = str  # type: ignore[assignment, method-assign]
+    file.read(path, encoding="utf-8")
+    return {name: dict(file.items(name)) for name in file.sections()}
+
+
 @cache
 def event_words(lang: str) -> EventWords:
     """Return a language's words for events. A list that it lacks is empty."""
-    file = ConfigParser(interpolation=None, delimiters=["="])
-    file.optionxform = str  # type: ignore[assignment, method-assign]
-    file.read(catalogue.ROOT / lang / "events.cfg", encoding="utf-8")
+    sections = read_sections(catalogue.ROOT / lang / "events.cfg")
 
     def section(name: str) -> dict[str, list[str]]:
-        return {key: text.split() for key, text in file.items(name)} if name in file else {}
+        return {key: text.split() for key, text in sections.get(name, {}).items()}
 
     classes: dict[str, frozenset[str]] = {}
     for name, rolesets in section("rolesets").items():
@@ -140,6 +152,7 @@ def event_words(lang: str) -> EventWords:
         forms={tag: form for form, tags in section("forms").items() for tag in tags},
         pronouns={w.lower(): name for name, ws in section("pronouns").items() for w in (name, *ws)},
         plurals={ending: "".join(new) for ending, new in section("plurals").items()},
+        participles={ending: "".join(new) for ending, new in section("participles").items()},
         verb_endings={k: [w.strip("_") for w in ws] for k, ws in section("verb_endings").items()},
         classes=classes,
         **{name: frozenset(words) for name, words in (lists | section("words")).items()},

@@ -7,6 +7,7 @@ from thinc.api import Model, Optimizer
 from ..batch.batch import Arguments, Batch, EncodedBatch
 from ..batch.pairs import Pairs
 from ..batch.paths import find_paths
+from ..kernels.threads import one_thread
 from ..layers.naming import LEARNED, children, named_layers
 from .base import Stage
 from .held_out import HeldOut
@@ -130,7 +131,10 @@ class Stages(Model):
 
     def finish_update(self, optimizer: Optimizer) -> None:
         """Update the weights, each at its layer's share of the learning rate."""
-        scales = rate_scales(self)
+        with one_thread:
+            self._update(optimizer, rate_scales(self))
+
+    def _update(self, optimizer: Optimizer, scales: dict[int, float]) -> None:
         for layer in self.walk():
             for name in filter(layer.has_grad, layer.param_names):
                 weights, gradient = optimizer(

@@ -48,13 +48,13 @@ def create_corpus(
 
     @lru_cache(maxsize=1)
     def added(vocab: Vocab) -> list[Doc]:
-        files = _files(Path(extra)) if extra else []
+        files = corpus_files(Path(extra)) if extra else []
         return [doc for docs in _with_frames(files, vocab) for doc in docs]
 
     def references(vocab: Vocab) -> Iterator[Doc]:
         if path is None:
             raise ValueError("The corpus has no path. Set --paths.train and --paths.dev.")
-        files = _files(Path(path))
+        files = corpus_files(Path(path))
         if shuffle:
             random.shuffle(files)
         for i, docs in enumerate(_with_frames(files, vocab, treebank)):
@@ -70,7 +70,7 @@ def create_corpus(
     return read
 
 
-def _files(path: Path) -> list[Path]:
+def corpus_files(path: Path) -> list[Path]:
     """Return the corpus's files. Beside .spacy files, others are taken for their sources."""
     if not path.is_dir():
         return [path]

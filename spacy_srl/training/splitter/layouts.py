@@ -8,6 +8,7 @@ from random import Random
 from .boundaries import DOUBTFUL, INSIDE, START, Passage, ends_sentence
 
 _MARKERS = ("- ", "* ", "• ", "{}. ", "{}) ", "({}) ")
+_WIDE_FINALS = "。！？"  # no space follows these
 _CASES: list[Callable[[str], str]] = [str, str.lower, str.upper]
 
 
@@ -31,7 +32,7 @@ def lay_out(passages: Sequence[Passage], random: Random) -> tuple[str, dict[int,
             block[-1].text = block[-1].text.removesuffix(".") or "."
         block[0].gap = between + block[0].gap.lstrip(" \n")
         words += block
-    if words[0].text[0].isupper():
+    if words[0].text[:1].isupper():
         _abbreviate(words, random)
     style = random.choices(
         [None, _wrapped, _line_for_each_sentence, _transcribed, _tokenized], [62, 24, 5, 5, 4]
@@ -44,7 +45,8 @@ def lay_out(passages: Sequence[Passage], random: Random) -> tuple[str, dict[int,
     recase = random.choices(_CASES, [92, 7, 1])[0]
     text, labels = "", {}
     for word in words:
-        text += word.gap if text else word.gap.lstrip()
+        is_attached = not text or (text[-1] in _WIDE_FINALS and word.gap == " ")
+        text += word.gap.lstrip() if is_attached else word.gap
         labels[len(text)] = word.label
         text += recase(word.text)
     return text, labels

@@ -1,0 +1,1 @@
+"""`spacy srl fit`: from a corpus in any language to a pipeline that labels plain text."""
