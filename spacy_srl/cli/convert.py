@@ -19,7 +19,8 @@ def convert(
     source: Annotated[Path, typer.Argument(help="The corpus, gzipped or not.")],
     target: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")],
     from_format: Annotated[
-        str | None, typer.Option("--from", help=f"{_FORMATS} or jsonl. Default: by the content.")
+        str | None,
+        typer.Option("--from", help=f"{_FORMATS}, jsonl or ancora. Default: by the content."),
     ] = None,
     to_format: Annotated[
         str | None, typer.Option("--to", help=f"{_FORMATS}. Default: by suffix, else the source's.")

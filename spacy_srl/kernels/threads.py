@@ -33,16 +33,22 @@ class _OneThread:
             if not self._users:
                 counts = ((library, library.get_num_threads()) for library in _libraries())
                 self._before = [(library, count) for library, count in counts if count != 1]
-                for library, _ in self._before:
-                    library.set_num_threads(1)
             self._users += 1
+            for library, _ in self._before:
+                _set_threads(library, 1)
 
     def __exit__(self, *error: object) -> None:
         with self._lock:
             self._users -= 1
-            if not self._users:
-                for library, count in self._before:
-                    library.set_num_threads(count)
+            for library, count in self._before:
+                # OpenMP has a setting for each calling thread, and the others one for the process.
+                if not self._users or library.threading_layer in ("openmp", "intel", "gnu"):
+                    _set_threads(library, count)
+
+
+def _set_threads(library: Any, count: int) -> None:
+    """From 3.8 on, threadpoolctl's own setter ignores every thread but the first that used it."""
+    getattr(library, "_real_set_num_threads", library.set_num_threads)(count)
 
 
 one_thread = _OneThread()

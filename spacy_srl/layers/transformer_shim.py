@@ -1,7 +1,9 @@
 """The torch side of the transformer encoder. Needs the `transformers` extra."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -155,6 +157,23 @@ class EncoderShim(Shim):
             for values in self._model.parameters():
                 values.data = values.data if values.requires_grad else values.data.bfloat16()
 
+    def _predict(self, grid: np.ndarray) -> Any:
+        """Run the merged encoder. On a CPU each thread takes rows of its own.
+
+        Threads that share a product wait for one another, which a busy machine makes slow.
+        """
+        run, count = partial(self._run, self._merged, packed=self.packs), torch.get_num_threads()
+        if self.device.type != "cpu" or count == 1:
+            return run(grid)
+        parts = np.array_split(grid, min(count, grid.shape[1]), axis=1)
+        try:
+            with ThreadPoolExecutor(
+                count, initializer=torch.set_num_threads, initargs=(1,)
+            ) as pool:
+                return torch.cat(list(pool.map(run, parts)))
+        finally:
+            torch.set_num_threads(count)  # new threads would inherit the workers' setting
+
     def encode(self, grid: np.ndarray, is_train: bool) -> tuple[Array, Callable[[Array], None]]:
         """Turn (piece, position, sequence) for (rows, slots) into (rows * slots, width) vectors."""
         if is_train and self._adam is None:
@@ -162,7 +181,7 @@ class EncoderShim(Shim):
         with torch.set_grad_enabled(is_train):
             if self._adam is None:
                 self._merged = self._merged or self._merge()
-                hidden = self._run(self._merged, grid, packed=self.packs)
+                hidden = self._predict(grid)
             else:
                 half = torch.autocast(self.device.type, torch.bfloat16, self._has_bfloat16)
                 with half, disable_input_dtype_casting(self._model):
