@@ -12,9 +12,13 @@ vars:
   build: wheel
   # The Hugging Face encoder of the teacher.
   transformer: FacebookAI/roberta-base
-  # Distillation: any pipeline with an `srl` component, and a folder of text, a paragraph a line.
-  teacher: training/transformer/model-best
+  # Distillation: `large` or any pipeline with an `srl` component, and a folder of text, a paragraph a line.
+  teacher: large
   text: assets/text
+  # AnCora: the downloaded archive, or a folder with your own copy.
+  ancora: assets/ancora.tar.gz
+  # Text for the Spanish splitter, a paragraph a line. Without any, it learns from AnCora alone.
+  spanish_text: ""
 
   # The folder under training/ that `evaluate`, `package` and `score` take model-best from.
   name: srl
@@ -56,10 +60,16 @@ assets:
   - dest: assets/propbank-frames.tar.gz
     url: ${vars.github}/propbank/propbank-frames/tar.gz/4087fa9ab5c40907c34ff91a56acc2cab1670145
     description: PropBank's frame files 3.4 (CC BY-SA 4.0)
+  - dest: assets/ancora.tar.gz
+    url: ${vars.github}/gastonbujia/pln-uba-2019/tar.gz/0a8587cfda04a92b93173400bcf60f020616a3d3
+    description: A course's copy of AnCora 3.0.1 (ODbL)
+    extra: true
 
 workflows:
   all: [download, prepare, train, evaluate, package]
   transformer: [download, prepare, train-transformer]
+  large: [download, prepare, prepare-large, train-large]
+  spanish: [download-spanish, prepare-spanish, train-spanish]
   distill: [download, prepare, train-student]
   tensor: [download, prepare, train-tensor]
   tensor-search: [download, prepare, search-tensor, score-search]
@@ -119,6 +129,37 @@ commands:
     script:
       - python -m spacy srl train configs/transformer.cfg training/transformer --gpu-id ${vars.gpu_id} --paths.transformer ${vars.transformer}
       - python -m spacy ${vars.run.evaluate} transformer
+
+  - name: prepare-large
+    help: Add to corpus/ what the large model trains on (needs the transformers extra)
+    script:
+      - python -m spacy srl prepare-large assets corpus --${vars.verify}
+    deps: [corpus/train.spacy, corpus/examples.spacy]
+    outputs: [corpus/large-train.spacy, corpus/large-extra.spacy, corpus/descriptions.msgpack]
+
+  - name: train-large
+    help: Train and evaluate the large model
+    script:
+      - python -m spacy srl train spacy_srl/pretrained/en/large/training.cfg training/large --gpu-id ${vars.gpu_id}
+      - python -m spacy ${vars.run.evaluate} large
+
+  - name: download-spanish
+    help: Fetch AnCora, and the other archives
+    script:
+      - python -m spacy project assets . --extra --vars.github ${vars.github}
+    outputs: [assets/ancora.tar.gz]
+
+  - name: prepare-spanish
+    help: Verify and convert AnCora into corpus/es/
+    script:
+      - python -m spacy srl prepare-spanish ${vars.ancora} corpus/es --${vars.verify}
+
+  - name: train-spanish
+    help: Train the Spanish model and its splitter, and score it (needs the transformers extra)
+    script:
+      - python -m spacy srl train spacy_srl/pretrained/es/small/training.cfg training/es --gpu-id ${vars.gpu_id}
+      - python -m spacy srl train-splitter --model training/es/model-best --gold corpus/es/train.spacy --gold-share 0.4 --steps 2000 --output training/spanish ${vars.spanish_text}
+      - python -m spacy evaluate training/spanish corpus/es/test.spacy --output metrics/spanish.json --gpu-id ${vars.gpu_id}
 
   - name: train-student
     help: Have the teacher label the text, then train and evaluate the bundled architecture on that

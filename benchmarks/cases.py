@@ -1,36 +1,36 @@
-"""What the benchmark times, in groups."""
+"""What the benchmark times of the Python API, and the list of all groups."""
 
-import io
+import os
+import subprocess
 import sys
 import time
-from collections import deque
+from functools import partial
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 
+import command_cases
 import spacy
-from spacy.training import minibatch_by_words
-from spacy.util import load_config, load_model_from_config, registry, resolve_dot_names
+from timing import exhaust
 
 import spacy_srl
-from spacy_srl.formats import read_docs, write_docs
+from spacy_srl.formats import read_docs
 
 ROOT = Path(__file__).parent.parent
-CONFIGS = ROOT / "configs"
 TIMED = "import spacy, sys, time; {}; t = time.perf_counter(); {}; print(time.perf_counter() - t)"
 
 
-def bundled():
-    """Return the default pipeline, with its weights loaded."""
-    nlp = spacy.blank("en")
-    nlp.add_pipe("srl")
+@spacy.Language.component("idle")
+def idle(doc):
+    """Do nothing, to show what spaCy's own work takes."""
+    return doc
+
+
+def bundled(lang="en", **config):
+    """Return a bundled pipeline, with its weights loaded."""
+    nlp = spacy.blank(lang)
+    nlp.add_pipe("srl", config=config)
     nlp("Warm the pipeline up.")
     return nlp
-
-
-def exhaust(items):
-    """Run through an iterator, keeping nothing."""
-    deque(items, maxlen=0)
 
 
 def start_up(bench):
@@ -43,6 +43,13 @@ def start_up(bench):
     before = "spacy.util.registry.ensure_populated()"
     plugin = "import spacy_srl.pipeline.factories"
     bench.process("plugin's share of spacy.blank", 1, "-c", TIMED.format(before, plugin))
+    bench.process(
+        "import spacy",
+        1,
+        "-c",
+        "import time; t = time.perf_counter(); import spacy; print(time.perf_counter() - t)",
+    )
+    bench.command("label --text", 3, "label", "--text", "He left.")
 
 
 def pipeline(bench):
@@ -82,6 +89,45 @@ def processes(bench):
         for count in 1, 2:
             docs = bundled().pipe(texts, n_process=count, batch_size=size)
             bench.time(f"nlp.pipe, n_process={count}, {name}", words, exhaust, docs)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("idle")
+    bench.time(
+        "the same, a component that does nothing", words, exhaust, nlp.pipe(lines, n_process=2)
+    )
+
+
+def busy(bench):
+    """Time new processes beside two that keep a core busy, by default and on one BLAS thread."""
+    lines, words = bench.sample(15_000)
+    (path := bench.scratch / "lines.txt").write_text("\n".join(lines), encoding="utf-8")
+    setup = "nlp = spacy.blank('en'); nlp.add_pipe('srl'); nlp('Go.'); L = list(open(sys.argv[1]))"
+    others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
+    try:
+        for name, code in ("nlp.pipe", "list(nlp.pipe(L))"), ("nlp()", "list(map(nlp, L))"):
+            for threads in os.cpu_count(), 1:
+                os.environ["OPENBLAS_NUM_THREADS"] = str(threads)
+                case = f"{name}, busy, {threads} BLAS thread(s)"
+                bench.process(case, words, "-c", TIMED.format(setup, code), path)
+    finally:
+        for other in others:
+            other.kill()
+
+
+def models(bench):
+    """Time the other bundled models, and the small one in floats."""
+    lines, words = bench.sample(30_000)
+    for name, config in ("8 bits", {}), ("float32", {"eight_bits": False}):
+        bench.time(f"small, {name}", words, exhaust, bundled(**config).pipe(lines))
+    if (spanish := bench.corpus / "es/dev.spacy").exists():
+        docs, nlp = list(read_docs(spanish, spacy.blank("es").vocab)), bundled("es")
+        texts = [doc.text for doc in docs]
+        bench.time("Spanish, AnCora's dev set", sum(map(len, docs)), exhaust, nlp.pipe(texts))
+    if find_spec("peft"):
+        nlp = bench.time("large, to the first result", 5, partial(bundled, size="large"))
+        lines, words = bench.sample(8000)
+        bench.time("large, nlp.pipe", words, exhaust, nlp.pipe(lines))
+        lines, words = bench.inputs["small"]
+        bench.time("large, a line a call", words, exhaust, map(nlp, lines))
 
 
 def long_document(bench):
@@ -144,84 +190,6 @@ def peers(bench):
             bench.time("roberta-base, a forward pass a verb", words, exhaust, passes)
 
 
-def _label(bench, size, name, *options):
-    lines, words = bench.inputs[size]
-    source, target = bench.scratch / f"{size}.txt", bench.scratch / "labelled"
-    source.write_text("\n".join(lines), encoding="utf-8")
-    options = [*options, "--gpu-id", bench.gpu_id, "--lines", "--output", target]
-    bench.command(f"label {name}, {size}", words, "label", source, *options)
-
-
-def stream(bench):
-    """Time `label` into JSONL, with one process and with several."""
-    for count in (1, 2) if bench.gpu_id < 0 else (1, 8):
-        _label(bench, "large", f"jsonl, {count} processes", "-f", "jsonl", "--n-process", count)
-
-
-def commands(bench):
-    """Time the other commands and output formats."""
-    for size in bench.inputs:
-        for form in "table", "csv", "allennlp", "spacy":
-            _label(bench, size, form, "--format", form)
-    page = bench.scratch / "page.html"
-    bench.command(
-        "render, small", bench.inputs["small"][1], "render", bench.scratch / "small.txt", "-o", page
-    )
-    for split in "dev", "train":
-        gold = bench.corpus / f"{split}.spacy"
-        words = sum(map(len, read_docs(gold, spacy.blank("en").vocab)))
-        bench.command(
-            f"convert, {split}", words, "convert", gold, bench.scratch / f"{split}.conll09"
-        )
-        bench.command(f"score, {split}", words, "score", gold, gold)
-        bench.command(f"compare, {split}", words, "compare", gold, gold, gold)
-        bench.command(f"analyze, {split}", words, "analyze", gold, gold, "--train", gold)
-
-
-def formats(bench):
-    """Time writing and reading each corpus format."""
-    vocab = spacy.blank("en").vocab
-    for split in "dev", "train":
-        docs = list(read_docs(bench.corpus / f"{split}.spacy", vocab))
-        words = sum(map(len, docs))
-        for form in "spacy", "conll09", "up1", "up1-en", "gold_conll", "props":
-            path, file = bench.scratch / "corpus", io.BytesIO()
-            bench.time(f"write {form}, {split}", words, write_docs, docs, file, form)
-            path.write_bytes(file.getvalue())
-            bench.time(f"read {form}, {split}", words, exhaust, read_docs(path, vocab, format=form))
-
-
-def configs(bench):
-    """Time each config early in training, when the identifier prunes least and it is slowest."""
-    for name in "srl", "tensor", "pathlstm", "combined", "transformer":
-        if name == "transformer" and not find_spec("peft"):
-            continue
-        config = load_config(CONFIGS / f"{name}.cfg")
-        config["paths"].update({k: str(bench.corpus / f"{k}.spacy") for k in ("train", "dev")})
-        config["paths"].update({k: None for k in ("examples", "rolesets") if k in config["paths"]})
-        nlp = load_model_from_config(config, auto_fill=True)
-        config = nlp.config.interpolate()
-        settings = config["training"]
-        train, dev = (
-            list(c(nlp)) for c in resolve_dot_names(config, ["corpora.train", "corpora.dev"])
-        )
-        optimizer = registry.resolve({"optimizer": settings["optimizer"]})["optimizer"]
-        nlp.initialize(lambda train=train: train, sgd=optimizer)
-        size = settings["batcher"]["size"]
-        count = (10_000 if name == "transformer" else 60_000) // size
-        batches = list(islice(minibatch_by_words(train, size), count))
-
-        def update(batch, nlp=nlp, optimizer=optimizer, settings=settings):
-            annotates = settings["annotating_components"]
-            nlp.update(batch, sgd=optimizer, drop=settings["dropout"], annotates=annotates)
-            optimizer.step_schedules()
-
-        words = sum(len(example) for batch in batches for example in batch)
-        bench.time(f"train {name}.cfg", words, exhaust, map(update, batches))
-        docs = [example.predicted for example in dev[: 60 if name == "transformer" else None]]
-        bench.time(f"predict {name}.cfg", sum(map(len, docs)), exhaust, nlp.pipe(docs))
-
-
 GROUPS = {
     group.__name__: group
     for group in (
@@ -229,12 +197,16 @@ GROUPS = {
         pipeline,
         host,
         processes,
+        busy,
+        models,
         long_document,
         views,
         peers,
-        stream,
-        commands,
-        formats,
-        configs,
+        command_cases.stream,
+        command_cases.commands,
+        command_cases.events,
+        command_cases.training,
+        command_cases.formats,
+        command_cases.configs,
     )
 }

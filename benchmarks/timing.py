@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from collections import deque
 from random import Random
 
 import spacy
@@ -23,6 +24,11 @@ else:  # Windows, where memory is not measured
     print(0)
 sys.exit(bool(failed))
 """
+
+
+def exhaust(items):
+    """Run through an iterator, keeping nothing."""
+    deque(items, maxlen=0)
 
 
 def run_python(*args):

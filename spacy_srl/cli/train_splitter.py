@@ -11,8 +11,10 @@ from ._app import command
 
 @command("train-splitter")
 def train_splitter(
-    texts: Annotated[list[Path], Argument(help="Files and folders of text, a paragraph a line.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the new pipeline.")],
+    texts: Annotated[
+        list[Path] | None, Argument(help="Files and folders of text, a paragraph a line.")
+    ] = None,
     model: shared.ModelName = None,
     lang: shared.Lang = None,
     gold: Annotated[Path | None, Option(help="A corpus with true sentences, to mix in.")] = None,
@@ -26,7 +28,7 @@ def train_splitter(
     from ..pipeline.loading import load_pipeline, model_folder
     from ..training.splitter import train
 
-    files = shared.choose_files(texts, output=output)
+    files = shared.choose_files(texts, output=output) if texts else []
     inputs = [*(file.path for file in files), gold, model_folder(model)]
     protect_inputs(inputs=inputs, outputs=[output])
     nlp = load_pipeline(model, lang=lang)

@@ -1,5 +1,6 @@
 """The packaged configs: spaCy accepts them as written, and the command hands them out."""
 
+import shutil
 from pathlib import Path
 from random import Random
 
@@ -30,6 +31,14 @@ def project(tmp_path_factory):
         random = Random(name)
         docs = [toy_doc(Vocab(), random, 1) for _ in range(count)]
         DocBin(docs=docs, store_user_data=True).to_disk(folder / f"corpus/{name}.spacy")
+    (folder / "corpus/es").mkdir()
+    for name, copy in (
+        ("train", "large-train"),
+        ("examples", "large-extra"),
+        ("train", "es/train"),
+        ("dev", "es/dev"),
+    ):
+        shutil.copy(folder / f"corpus/{name}.spacy", folder / f"corpus/{copy}.spacy")
     srsly.write_json(folder / "corpus/rolesets.json", {})
     srsly.write_msgpack(folder / "corpus/descriptions.msgpack", toy_descriptions())
     nlp = trained(small_config("pathlstm"), 1)[0]
@@ -45,6 +54,8 @@ def test_spacy_finds_no_fault_in_a_config_or_its_data(path, project, monkeypatch
     overrides = {}
     if "transformer" in load_config(path)["paths"]:
         overrides["paths.transformer"] = tiny_encoder(project / "encoder")
+    if "checksum" in path.read_text(encoding="utf-8"):
+        overrides["components.srl.model.encoder.checksum"] = None
     debug_config(path, overrides=overrides)
     debug_data(path, config_overrides=overrides, silent=False)
     printed = capsys.readouterr().out

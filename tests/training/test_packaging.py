@@ -45,7 +45,9 @@ def test_the_wheel_holds_the_package_and_the_configs(dist, tmp_path):
         wheel.extractall(tmp_path)
     configs = {f"spacy_srl/training/{name}" for name in files_in("configs")}
     assert {name for name in sizes if ".dist-info" not in name} == files_in("spacy_srl") | configs
-    assert sizes["spacy_srl/pretrained/en/small/weights.msgpack"] <= 30_000_000
+    for model, most in ("en/small", 30), ("en/large", 20), ("es/small", 15):
+        assert sizes[f"spacy_srl/pretrained/{model}/weights.msgpack"] <= most * 1_000_000
+    assert sum(size for name, size in sizes.items() if name.endswith(".msgpack")) <= 65_000_000
     code = "from spacy_srl.training.config_files import *; print(*config_files().values(), sep='|')"
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
