@@ -43,12 +43,7 @@ def start_up(bench):
     before = "spacy.util.registry.ensure_populated()"
     plugin = "import spacy_srl.pipeline.factories"
     bench.process("plugin's share of spacy.blank", 1, "-c", TIMED.format(before, plugin))
-    bench.process(
-        "import spacy",
-        1,
-        "-c",
-        "import time; t = time.perf_counter(); import spacy; print(time.perf_counter() - t)",
-    )
+    bench.process("python -m spacy --help", 1, "-m", "spacy", "--help")
     bench.command("label --text", 3, "label", "--text", "He left.")
 
 
