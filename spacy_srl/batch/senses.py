@@ -1,13 +1,17 @@
 """The rolesets that each predicate of a batch can have."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from ..kernels.arrays import columns_of, distinct, lookup, objects, offsets, ragged
+from ..vocabulary.conjugation import Conjugation
 from .batch import EncodedBatch
 
 _PARTICLE_REACH = 12
+# The place of a particle that is the next word.
+_NEXT = 4
 
 
 @dataclass
@@ -51,6 +55,23 @@ class Senses:
             lacks[lacks] = lookup(present, wanted[lacks] * len(batch.lengths) + sentence) < 0
         return lacks
 
+    def is_unfit(self, kinds: np.ndarray) -> np.ndarray:
+        """Return, for each choice of a lemma and a class of verbs, whether it cannot be right.
+
+        It cannot if it is of another kind than its predicate, or a phrase that does not follow.
+        """
+        batch, rules = self.batch, self.batch.inventory.lexicon.conjugation
+        if not batch.inventory.lexicon.open_senses or rules is None:
+            return np.zeros(len(self.entry), dtype=bool)
+        own = objects([_kind_of(name, rules) for name in self.rolesets.tolist()])
+        unfit = own[self.entry] != np.where(kinds == "auxiliary", "verb", kinds)[self.predicate]
+        places = self.particle_places()
+        for i in (places == _NEXT).nonzero()[0].tolist():
+            rest = self.rolesets[self.entry[i]].rpartition(".")[0].split("_")[1:]
+            following = batch.columns["ORTH"][batch.predicates.token[self.predicate[i]] + 1 :]
+            unfit[i] |= rest != [batch.strings[k].lower() for k in following[: len(rest)].tolist()]
+        return unfit | ((places > 0) & (places < _NEXT))
+
     def particle_places(self) -> np.ndarray:
         """(choices,) 0 if the roleset has no particle. Else it is absent (1), near (2), a child
         of the predicate (3) or the next word (4)."""
@@ -62,7 +83,15 @@ class Senses:
         owner, other = ragged(token + 1, np.minimum(left, _PARTICLE_REACH))
         found = (features[1, word][other] == wanted[phrasal][owner]).nonzero()[0]
         owner, other = owner[found], other[found]
-        place = np.where(other == token[owner] + 1, 4, 2 + (batch.heads[other] == token[owner]))
+        place = np.where(other == token[owner] + 1, _NEXT, 2 + (batch.heads[other] == token[owner]))
         places = (wanted != 0).astype(np.int64)
         np.maximum.at(places, phrasal[owner], place)
         return places
+
+
+@lru_cache(maxsize=2**15)
+def _kind_of(roleset: str, rules: Conjugation) -> str:
+    name, _, sense = roleset.rpartition(".")
+    if sense.startswith("n"):
+        return "noun"
+    return "verb" if rules.is_infinitive(name.partition("_")[0]) else "adjective"

@@ -3,6 +3,7 @@
     language.cfg        its `Conventions`
     events.cfg          its `EventWords`
     irregular.txt       verbs with their irregular forms, one a line
+    verbs.cfg           its `Conjugation`, where training shows too few of a verb's forms
     things.txt          nouns that have a roleset, but mostly name no event
     rehearsal.txt       general sentences, which keep fine-tuning from forgetting
     senses.cfg          where senses are classes of verbs, their names and those of thematic roles

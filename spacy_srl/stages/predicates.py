@@ -54,13 +54,15 @@ class PredicateStage(Stage[EncodedBatch, EncodedBatch]):
         table[slots] = scores
         table = table.reshape(-1, most)
         batch, token = senses.batch, senses.batch.predicates.token
-        lacks, allowed = senses.lacks_particle(), table.copy()
+        kinds, lacks, allowed = self.kinds(batch, token), senses.lacks_particle(), table.copy()
+        if (unfit := senses.is_unfit(kinds)).any():
+            allowed.ravel()[slots[to_device_of(scores, unfit)]] = IMPOSSIBLE / 4
         allowed.ravel()[slots[to_device_of(scores, lacks)]] = IMPOSSIBLE / 2
         best = first + to_host(allowed.argmax(axis=1))
         rolesets = senses.rolesets[senses.entry[best]]
         for i in lacks[best].nonzero()[0].tolist():  # the word has only phrasal rolesets
             rolesets[i] = f"{rolesets[i].rpartition('.')[0].partition('_')[0]}.01"
-        chosen = Predicates(token, rolesets, self.kinds(batch, token), batch.predicates.score)
+        chosen = Predicates(token, rolesets, kinds, batch.predicates.score)
         return batch.with_predicates(chosen), table, lambda dY: backprop(dY.take(slots))
 
     def learn(self, batch: EncodedBatch, gold: Batch) -> tuple[EncodedBatch, Losses]:

@@ -63,7 +63,7 @@ class Inventory:
         self.repeats: dict[str, float] = data.get("repeats", {})
         self.vocabulary = Labels(data.get("vocabulary", ()))
         self.classes: bytes = data.get("classes", b"")
-        self.lexicon = Lexicon(data.get("lexicon"))
+        self.lexicon = Lexicon(data.get("lexicon"), self.lang)
         self._descriptions = Descriptions(found) if (found := data.get("descriptions")) else None
         self._words: dict[int, bytes] = {}
 

@@ -5,10 +5,12 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from os.path import commonprefix
 from typing import Any
 from zlib import crc32
 
+from .conjugation import Conjugation, conjugation
 from .spelling import plain, spelling
 
 _LONGEST_ENDING = 5
@@ -53,7 +55,8 @@ class Lexicon:
 
     FIELDS = ("aliases", "words", "lemmas", "endings", "roles")
 
-    def __init__(self, data: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, data: Mapping[str, Any] | None = None, lang: str = "") -> None:
+        self.lang, self.conjugation = lang, conjugation(lang)
         self.aliases: dict[str, dict[str, list[str]]]
         self.words: dict[str, Sequence[str]]
         self.lemmas: dict[str, Sequence[str]]
@@ -69,7 +72,7 @@ class Lexicon:
         return {name: getattr(self, name) for name in (*self.FIELDS, "open_senses")}
 
     def __reduce__(self) -> tuple:
-        return Lexicon, (self.to_dict(),)
+        return Lexicon, (self.to_dict(), self.lang)
 
     def add_rolesets(self, rolesets: Mapping[str, Any]) -> None:
         """Take in the `rolesets.json` that `spacy srl prepare` writes."""
@@ -135,12 +138,19 @@ class Lexicon:
     def _lemmas(self, word: str) -> list[str]:
         is_alias = word in self.aliases
         found = list(self.lemmas.get(word, ()))
+        if self.conjugation and not any(map(self.conjugation.is_infinitive, found)):
+            found += self._infinitives(word, self.conjugation)
         if not found:
             guesses = [g for g in self._guesses(word) if g[0] != word and g[0] in self.aliases]
             found = [lemma for lemma, productive in guesses if productive][:2]
             if not found and not is_alias:
                 found = [lemma for lemma, _ in guesses][:1]
         return [*found, word] if is_alias else found
+
+    def _infinitives(self, word: str, rules: Conjugation) -> list[str]:
+        """Return the likeliest known verbs that a word can be a form of."""
+        known = (list(filter(self.aliases.__contains__, some)) for some in rules.infinitives(word))
+        return list(dict.fromkeys(next(filter(None, known), ())))
 
     @cached_property
     def _scripts(self) -> set[str]:
@@ -176,11 +186,15 @@ class Lexicon:
             verb, _, named = roleset.rpartition(".")[0].partition("_")
             if named and not particles and not tags and verb in (lemma, *self._lemmas(word)):
                 pairings[roleset] = ["", named.replace("_", " ")]
+        names = {roleset.rpartition(".")[0] for roleset in pairings if "_" not in roleset}
         if not pairings:
             regular = (guess for guess, productive in self._guesses(word) if productive)
-            pairings[f"{lemma or next(regular, word)}.01"] = ["", ""]
-        names = {roleset.rpartition(".")[0] for roleset in pairings if "_" not in roleset}
-        return {f"{name}.{s}": ["", ""] for name in names for s in self.open_senses} | pairings
+            names = {lemma or next(regular, word)}
+        rules = self.conjugation if self.open_senses and not lemma else None
+        if rules and not any(map(rules.is_infinitive, names)):
+            names.update(islice(rules.regular(word), 1))
+        senses = self.open_senses or ["01"] * (not pairings)
+        return {f"{name}.{sense}": ["", ""] for name in names for sense in senses} | pairings
 
     def _senses(self, word: str, lemma: str = "") -> tuple[list[str], bytes]:
         """The word's rolesets, and for each the int64 hashes of its features and its pairing."""
