@@ -112,6 +112,9 @@ def _own_state(words: Words, event: Event, link: Link | None, verb: int, cues: l
             is_open |= form == "present" and first in rules.future_times
         elif name == "ARGM-ADV":
             is_open |= form == "present" and first in rules.conditions
+    for child in words.children[verb if verb == event.word else words.heads[verb]]:
+        if words.relations[child] == "obl" and words.preposition(child) in rules.attributions:
+            source = source or Role("", *words.subtree(child), child)
     is_said = source is not None
     for i in cues:
         word, relation = lower[i], words.relations[i]
@@ -125,6 +128,7 @@ def _own_state(words: Words, event: Event, link: Link | None, verb: int, cues: l
             is_open = True
         elif word in rules.hearsay:
             is_said = True
+    is_negated &= not _goes_on(words, cues)
     is_firm = form == "future" or modal in rules.firm_modals
     if is_open or ((modal or form == "future") and not (is_negated and is_firm)):
         return UNKNOWN
@@ -139,7 +143,13 @@ def negation_and_modal(words: Words, event: Event) -> tuple[bool, str | None]:
     children = [i for i in words.children[head] if words.relations[i] in ("advmod", "aux", "cc")]
     negations = (i for i in children if words.lower[i] in words.rules.negations)
     modals = (words.texts[i] for i in children if words.forms[i] == "modal")
-    return any(not _is_false_negation(words, i) for i in negations), next(modals, None)
+    is_negated = any(not _is_false_negation(words, i) for i in negations)
+    return is_negated and not _goes_on(words, children), next(modals, None)
+
+
+def _goes_on(words: Words, cues: list[int]) -> bool:
+    """Tell whether a negation would only say that the event has not stopped."""
+    return not words.rules.ceasing_auxiliaries.isdisjoint(words.lower[i] for i in cues)
 
 
 def _is_false_negation(words: Words, word: int) -> bool:

@@ -96,6 +96,7 @@ class EventWords:
     negations: frozenset[str]
     near_misses: frozenset[str]  # "almost fell"
     false_negations: frozenset[str]  # "not only"
+    ceasing_auxiliaries: frozenset[str]  # negated, these say that it goes on
     negative_phrases: frozenset[str]  # a subject or object that is or starts with one negates
     firm_modals: frozenset[str]  # negated, these say that it does not happen
     hedges: frozenset[str]

@@ -194,7 +194,9 @@ class Lexicon:
         if rules and not any(map(rules.is_infinitive, names)):
             names.update(islice(rules.regular(word), 1))
         senses = self.open_senses or ["01"] * (not pairings)
-        return {f"{name}.{sense}": ["", ""] for name in names for sense in senses} | pairings
+        verbs = set(filter(rules.is_infinitive, names)) if rules else ()
+        opened = ((n, s) for n in names for s in senses if not (s[0] == "n" and n in verbs))
+        return {f"{name}.{sense}": ["", ""] for name, sense in opened} | pairings
 
     def _senses(self, word: str, lemma: str = "") -> tuple[list[str], bytes]:
         """The word's rolesets, and for each the int64 hashes of its features and its pairing."""
