@@ -131,22 +131,20 @@ class Stages(Model):
 
     def finish_update(self, optimizer: Optimizer) -> None:
         """Update the weights, each at its layer's share of the learning rate."""
+        scales = rate_scales(self)
         with one_thread:
-            self._update(optimizer, rate_scales(self))
-
-    def _update(self, optimizer: Optimizer, scales: dict[int, float]) -> None:
-        for layer in self.walk():
-            for name in filter(layer.has_grad, layer.param_names):
-                weights, gradient = optimizer(
-                    (layer.id, name),
-                    layer.get_param(name),
-                    layer.get_grad(name),
-                    lr_scale=scales.get(layer.id, 1.0),
-                )
-                layer.set_param(name, weights)
-                layer.set_grad(name, gradient)
-            for shim in layer.shims:
-                shim.finish_update(optimizer)
+            for layer in self.walk():
+                for name in filter(layer.has_grad, layer.param_names):
+                    weights, gradient = optimizer(
+                        (layer.id, name),
+                        layer.get_param(name),
+                        layer.get_grad(name),
+                        lr_scale=scales.get(layer.id, 1.0),
+                    )
+                    layer.set_param(name, weights)
+                    layer.set_grad(name, gradient)
+                for shim in layer.shims:
+                    shim.finish_update(optimizer)
 
 
 def rate_scales(model: Model) -> dict[int, float]:
