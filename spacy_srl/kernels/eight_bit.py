@@ -8,13 +8,10 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
 
 import numpy as np
 
-from .graphs import compile_graph, node
-
-T = TypeVar("T")
+from .graphs import Graph, compile_graph, declared, node
 
 # Whether the products of the running pass are to be made in 8 bits.
 is_on: ContextVar[bool] = ContextVar("eight_bit", default=False)
@@ -25,8 +22,11 @@ _LARGEST = 63
 # So many rows are multiplied at once, to stay in the cache.
 _ROWS = 256
 _SAMPLE = 11
+PRODUCT = "com.microsoft.MatMulIntegerToFloat"
+# How values from -1 to 1 become bytes.
+ROUNDING = {"step": np.array(1 / 127, dtype=np.float32), "zero": np.array(128, dtype=np.uint8)}
 
-_prepared: dict[int, tuple[list[bytes], Any]] = {}
+_prepared: dict[int, tuple[bytes, Callable]] = {}
 
 
 @contextmanager
@@ -39,17 +39,17 @@ def turned(on: bool) -> Iterator[None]:
         is_on.reset(token)
 
 
-def prepared(build: Callable[..., T], *weights: np.ndarray) -> T:
-    """Return `build(*weights)`, which is kept for as long as the first lives and none changes.
+def prepared(build: Callable[[np.ndarray], Callable], W: np.ndarray) -> Callable:
+    """Return `build(W)`, which is kept for as long as the weights live and do not change.
 
-    An optimizer changes weights in place, so a sample of their values is compared.
+    An optimizer changes them in place, so a sample of their values is compared.
     """
-    sample = [W.ravel()[:: W.size // _SAMPLE | 1].tobytes() for W in weights]
-    found = _prepared.get(key := id(weights[0]))
+    sample = W.ravel()[:: W.size // _SAMPLE | 1].tobytes()
+    found = _prepared.get(id(W))
     if found is None or found[0] != sample:
         if found is None:
-            weakref.finalize(weights[0], _prepared.pop, key, None)
-        found = _prepared[key] = sample, build(*weights)
+            weakref.finalize(W, _prepared.pop, id(W), None)
+        found = _prepared[id(W)] = sample, build(W)
     return found[1]
 
 
@@ -66,18 +66,12 @@ def _compile_product(W: np.ndarray) -> Callable:
         node("scale", "Max", "most", "tiny"),
         node("unit", "Div", "X", "scale"),
         node("rounded", "QuantizeLinear", "unit", "step", "zero"),
-        node(
-            "sums", "com.microsoft.MatMulIntegerToFloat", "rounded", "W", "step", "scales", "zero"
-        ),
+        node("sums", PRODUCT, "rounded", "W", "step", "scales", "zero"),
         node("Y", "Mul", "sums", "scale"),
     ]
-    constants = dict(zip(("W", "scales"), round_columns(W))) | {
-        "axes": np.array([1], dtype=np.int64),
-        "tiny": np.float32(1e-12),
-        "step": np.float32(1 / 127),
-        "zero": np.uint8(128),
-    }
-    return compile_graph(nodes, {"X": "float32"}, constants)
+    constants = dict(zip(("W", "scales"), round_columns(W))) | ROUNDING
+    constants |= {"axes": np.array([1], dtype=np.int64), "tiny": np.array(1e-12, dtype=np.float32)}
+    return compile_graph(Graph(nodes, declared("X"), declared("Y"), constants))
 
 
 def product(X: np.ndarray, W: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
-"""A whole BiLSTM layer in 8 bits, by onnxruntime's fused LSTM. `scan.py` is what it must equal.
+"""The recurrence of `scan.py` with 8-bit products, as one call of onnxruntime's Scan.
 
-That operator scales its inputs and states by their extremes over the batch, which would make a
-sentence depend on its neighbours. So each has two more columns, which always hold those extremes.
+States lie between -1 and 1, so their scale is fixed, and no sentence depends on its batch.
 """
 
 from collections.abc import Callable
@@ -9,54 +8,46 @@ from collections.abc import Callable
 import numpy as np
 
 from .arrays import offsets, ragged
-from .eight_bit import prepared, round_columns
-from .graphs import compile_graph, node
+from .eight_bit import PRODUCT, ROUNDING, prepared, round_columns
+from .graphs import Graph, compile_graph, declared, node
 
-# Inputs have a root mean square of 1, and are clipped to this size.
-INPUT_RANGE = 6.0
-# A bias that saturates its gate.
-_SATURATED = 30.0
 # Sentences are padded together in groups that stay in the cache, and waste little.
-_GROUP_WORDS, _LEAST_SHARE = 240, 0.6
+_GROUP_WORDS, _LEAST_SHARE = 800, 0.7
 
 
-def _as_four_gates(W: np.ndarray, more_rows: int) -> np.ndarray:
-    """Turn (2, rows, 3, width) weights of `cell.py` into ONNX's input, output, forget and cell."""
-    _, rows, _, width = W.shape
-    gates = np.zeros((2, rows + more_rows, 4, width + 2), dtype=np.float32)
-    for gate, own, factor in (0, 0, -2), (1, 1, 2), (3, 2, 1):
-        np.multiply(W[:, :, own], factor, out=gates[:, :rows, gate, :width])
-    return gates
-
-
-def _compile_layer(R: np.ndarray, W: np.ndarray, b: np.ndarray) -> Callable:
-    width = R.shape[1]
-    bias = _as_four_gates(b.reshape(2, 1, 3, width), 1)  # the second row is the recurrence's bias
-    bias[:, 0, :, width:] = _SATURATED
-    bias[:, 0, 3, -1] = -_SATURATED
-    constants = {"b": bias.reshape(2, -1), "zeros": np.zeros((2, 4 * width + 8), dtype=np.int8)}
-    by_direction = W.reshape(-1, 2, 3, width).swapaxes(0, 1)
-    for name, weights in ("W", by_direction), ("R", R.reshape(2, width, 3, width)):
-        gates = _as_four_gates(weights, 2)
-        constants[name], constants[f"{name} scales"] = round_columns(
-            gates.reshape(2, -1, 4 * width + 8)
-        )
-    lstm = node(
-        "Y",
-        "com.microsoft.DynamicQuantizeLSTM",
-        *("X", "W", "R", "b", "lengths", "", "", "", "W scales", "zeros", "R scales", "zeros"),
-        hidden_size=width + 2,
-        direction="bidirectional",
-        input_forget=1,
-        activations=["Sigmoid", "Affine", "Tanh"] * 2,
-        activation_alpha=[1.0, 1.0],
-        activation_beta=[0.0, 0.0],
-    )
-    return compile_graph([lstm], {"X": "float32", "lengths": "int32"}, constants)
+def _compile_scan(W: np.ndarray) -> Callable:
+    """Build the graph from (steps, rows, 3 * width) inputs, whose later rows read backwards."""
+    width = W.shape[1]
+    # `cell.py` takes (1 + tanh(z)) / 2 for its gates, which is sigmoid(2 * z).
+    gain = np.repeat(np.array([2, 2, 1], dtype=np.float32), width)
+    weights, scales = round_columns(W * gain)
+    cell = [
+        node("rounded", "QuantizeLinear", "h", "step", "zero"),
+        node("h0 h1", "Split", "rounded", num_outputs=2, axis=0),
+        *(node(f"r{i}", PRODUCT, f"h{i}", f"W{i}", "step", f"scales{i}", "zero") for i in (0, 1)),
+        node("recurrent", "Concat", "r0", "r1", axis=0),
+        node("z", "Add", "x", "recurrent"),
+        node("z_f z_o g", "Split", "z", num_outputs=3, axis=1),
+        node("f", "Sigmoid", "z_f"),
+        node("o", "Sigmoid", "z_o"),
+        node("change", "Sub", "c", "g"),
+        node("kept", "Mul", "change", "f"),
+        node("next_c", "Add", "kept", "g"),
+        node("squashed", "Tanh", "next_c"),
+        node("next_h", "Mul", "squashed", "o"),
+        node("y", "Identity", "next_h"),
+    ]
+    constants = {"W0": weights[0], "W1": weights[1], "scales0": scales[0], "scales1": scales[1]}
+    body = Graph(cell, declared("h c x"), declared("next_h next_c y", width), constants | ROUNDING)
+    nodes = [
+        node("gained", "Mul", "X", "gain"),
+        node("last_h last_c Y", "Scan", "start", "start", "gained", num_scan_inputs=1, body=body),
+    ]
+    return compile_graph(Graph(nodes, declared("X start"), declared("Y"), {"gain": gain}))
 
 
 class EightBitScan:
-    """Runs BiLSTM layers over these sentences, without a backward pass."""
+    """A `Scan` for prediction on the CPU."""
 
     def __init__(self, lengths: np.ndarray) -> None:
         self.size, starts = int(lengths.sum()), offsets(lengths)
@@ -65,28 +56,24 @@ class EightBitScan:
             longest = int(lengths[order[0]])
             group = order[: _GROUP_WORDS // longest + 1]
             group = group[lengths[group] + 2 >= _LEAST_SHARE * longest]
-            order, sizes, first = order[len(group) :], lengths[group], starts[group]
-            read = first + np.minimum(np.arange(longest)[:, None], sizes - 1)
-            sentence, time = ragged(0, sizes)
-            outputs = (2 * time[:, None] + [0, 1]) * len(group) + sentence[:, None]
-            self.groups.append((read, sizes.astype(np.int32), first[sentence] + time, outputs))
+            order, last, first = order[len(group) :], lengths[group] - 1, starts[group]
+            time = np.minimum(np.arange(longest)[:, None, None], last)
+            # (steps, directions, sentences): the token that each row reads.
+            read = np.concatenate([first + time, first + last - time], axis=1)
+            sentence, place = ragged(0, last + 1)
+            steps = np.array([2 * place, 2 * (last[sentence] - place) + 1])
+            self.groups.append((read, first[sentence] + place, (steps * len(group) + sentence).T))
 
     def __call__(
-        self, X: np.ndarray, rows: np.ndarray | None, W: np.ndarray, b: np.ndarray, R: np.ndarray
-    ) -> np.ndarray:
-        """Return the (tokens, 2 * width) outputs.
-
-        X: (any, in) normalized inputs; token i reads row `rows[i]`.
-        W, b: the (in, 2 * 3 * width) weights and the bias of the inputs.
-        R: the (2, width, 3 * width) recurrent weights.
-        """
-        run, width = prepared(_compile_layer, R, W, b), R.shape[1]
-        bounded = np.empty((len(X), X.shape[1] + 2), dtype=np.float32)
-        X.clip(-INPUT_RANGE, INPUT_RANGE, out=bounded[:, :-2])
-        bounded[:, -2:] = INPUT_RANGE, -INPUT_RANGE
-        H = np.empty((self.size, 2, width), dtype=np.float32)
-        for read, lengths, tokens, outputs in self.groups:
-            padded = bounded.take(read if rows is None else rows[read], axis=0)
-            states = run({"X": padded, "lengths": lengths}).reshape(-1, width + 2)
-            H[tokens] = states[outputs, :width]
-        return H.reshape(self.size, -1)
+        self, inputs: np.ndarray, rows: np.ndarray | None, W: np.ndarray, is_train: bool
+    ) -> tuple[np.ndarray, None]:
+        """Run the LSTM in both directions as `Scan` does, without a backward pass."""
+        run, width = prepared(_compile_scan, W), W.shape[1]
+        inputs, H = inputs.reshape(-1, 3 * width), np.empty((self.size, 2, width), np.float32)
+        for read, tokens, outputs in self.groups:
+            source = 2 * (read if rows is None else rows[read])
+            source[:, 1] += 1
+            X = inputs.take(source.reshape(len(source), -1), axis=0)
+            states = run({"X": X, "start": np.zeros((X.shape[1], width), np.float32)})
+            H[tokens] = states.reshape(-1, width).take(outputs, axis=0)
+        return H.reshape(self.size, -1), None

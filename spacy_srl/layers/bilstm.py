@@ -8,7 +8,6 @@ from thinc.api import Model, glorot_uniform_init
 
 from ..batch.batch import Batch
 from ..kernels.arrays import Array
-from ..kernels.eight_bit_scan import EightBitScan
 from ..kernels.functions import gather, sum_rows, to_device_of, zeros
 from ..kernels.products import multiply
 from ..kernels.scan import fastest_scan
@@ -57,11 +56,8 @@ def _layer(
 ) -> tuple[Array, Callable]:
     W: Array = model.get_param(f"W{i}")
     X, backprop_norm = normalize(X)
-    dense = model.layers[i + 1]
-    if isinstance(scan, EightBitScan):
-        return scan(X, rows, dense.get_param("W"), dense.get_param("b"), W), _no_backprop
     X, backprop_dropout = dropout(model, X, is_train)
-    inputs, backprop_dense = dense(X, is_train)
+    inputs, backprop_dense = model.layers[i + 1](X, is_train)
     H, backprop_scan = scan(inputs, rows, W, is_train)
 
     def backprop(dH: Array) -> Array:

@@ -10,10 +10,9 @@ from thinc.api import Adam
 from toy import small_model, summary, toy_pipeline
 
 from spacy_srl.kernels import eight_bit
-from spacy_srl.kernels.eight_bit_scan import INPUT_RANGE, EightBitScan
+from spacy_srl.kernels.eight_bit_scan import EightBitScan
 from spacy_srl.kernels.products import project
 from spacy_srl.kernels.scan import Scan
-from spacy_srl.layers.regularize import normalize
 
 TEXTS = [
     "Mary sold the car.",
@@ -65,32 +64,24 @@ def test_weights_that_change_in_place_are_rounded_again_and_dead_ones_forgotten(
     assert key not in eight_bit._prepared
 
 
-def layer(seed, width=24, size=40):
-    W, R = (
-        normal(seed, size, 6 * width, scale=0.15),
-        normal(seed + 1, 2, width, 3 * width, scale=0.2),
-    )
-    return W, normal(seed + 2, 6 * width, scale=0.5), R
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_the_fused_scan_equals_ours(seed):
     random = np.random.default_rng(seed)
-    lengths = np.append(random.integers(1, 30, 40), 300)
-    (W, b, R), X = layer(seed), normalize(normal(seed, 50, 40))[0]
+    lengths = np.append(random.integers(1, 30, 80), 900)
+    inputs, W = normal(seed, 50, 6 * 24), normal(seed + 1, 2, 24, 3 * 24, scale=0.2)
     rows = random.integers(50, size=lengths.sum())
-    expected = Scan(lengths)(X @ W + b, rows, R, False)[0]
-    error = abs(EightBitScan(lengths)(X, rows, W, b, R) - expected)
-    assert error.max() < 0.1 and error.mean() < 0.03 * abs(expected).mean()
+    expected, found = (scan(lengths)(inputs, rows, W, False)[0] for scan in (Scan, EightBitScan))
+    error = abs(found - expected)
+    assert error.max() < 0.05 and error.mean() < 0.015 * abs(expected).mean()
 
 
 def test_a_sentence_has_the_same_states_in_any_batch():
-    lengths, weights = np.array([1, 9, 30, 8, 9, 2]), layer(0)
-    X = normalize(normal(0, lengths.sum(), 40))[0]
-    X[0], X[12, 3] = 0, 3 * INPUT_RANGE
-    parts = np.split(X, lengths.cumsum()[:-1])
-    alone = [EightBitScan(np.array([len(part)]))(part, None, *weights) for part in parts]
-    assert np.array_equal(EightBitScan(lengths)(X, None, *weights), np.concatenate(alone))
+    lengths, W = np.array([1, 9, 30, 8, 9, 2]), normal(1, 2, 24, 3 * 24, scale=0.2)
+    inputs = normal(0, lengths.sum(), 6 * 24)
+    inputs[0], inputs[12] = 0, 100
+    parts = np.split(inputs, lengths.cumsum()[:-1])
+    alone = [EightBitScan(np.array([len(part)]))(part, None, W, False)[0] for part in parts]
+    assert np.array_equal(EightBitScan(lengths)(inputs, None, W, False)[0], np.concatenate(alone))
 
 
 def scores(doc):
