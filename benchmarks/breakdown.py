@@ -1,4 +1,4 @@
-"""The model card's tables: python benchmarks/breakdown.py corpus/dev.spacy [PIPELINE]
+"""The model card's tables: python benchmarks/breakdown.py corpus/dev.spacy [large|es|PIPELINE]
 
 Spans, on gold tokens and sentences with the predicates given.
 """
@@ -30,7 +30,8 @@ def row(name, right, found, gold):
 
 def main(corpus, model=None):
     """Print the scores by kind, genre, role and threshold, and the calibration."""
-    nlp = load_pipeline(model, predicates="given")
+    chosen = {"large": {"size": "large"}, "es": {"lang": "es"}}.get(model, {"model": model})
+    nlp = load_pipeline(predicates="given", **chosen)
     examples = list(create_corpus(Path(corpus))(nlp))
     counts, scored = defaultdict(lambda: defaultdict(lambda: np.zeros(3, int))), []
     for example, doc in zip(examples, nlp.pipe(example.predicted for example in examples)):

@@ -149,6 +149,7 @@ def views(bench):
             "token._.srl_frame": lambda doc: [token._.srl_frame for token in doc],
             "token._.srl_roles": lambda doc: [token._.srl_roles for token in doc],
             "argument_records": lambda doc: list(spacy_srl.argument_records([doc])),
+            "triples": spacy_srl.triples,
             "to_json": spacy_srl.to_json,
             "render": spacy_srl.render,
         }

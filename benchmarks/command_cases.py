@@ -65,7 +65,7 @@ def events(bench):
         options = _text_file(bench, size), "--lines", "--output", bench.scratch / "events.csv"
         bench.command(f"label triples, {size}", words, "label", *options, "--format", "triples")
         bench.command(f"extract, {size}", words, "extract", patterns, *options)
-        bench.command(f"graph, {size}", words, "graph", *options)
+        bench.command(f"graph, {size}", words, "graph", *options[:-1], bench.scratch / "a.gexf")
 
 
 def training(bench):

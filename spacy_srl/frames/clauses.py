@@ -128,7 +128,7 @@ def _own_state(words: Words, event: Event, link: Link | None, verb: int, cues: l
             is_open = True
         elif word in rules.hearsay:
             is_said = True
-    is_negated &= not _goes_on(words, cues)
+    is_negated = is_negated and not _goes_on(words, cues)
     is_firm = form == "future" or modal in rules.firm_modals
     if is_open or ((modal or form == "future") and not (is_negated and is_firm)):
         return UNKNOWN

@@ -34,7 +34,7 @@ from ..vocabulary.inventory import Inventory
 from .trained import Origin, TrainedModel
 
 # Docs are gathered up to this many chunks, so that sentences of like length can be sorted together.
-_CHUNKS_AT_ONCE = {"cpu": 12, "gpu": 3}
+_CHUNKS_AT_ONCE = {"cpu": 24, "gpu": 3}
 
 WordVectors = Callable[[Sequence[str]], np.ndarray]
 

@@ -5,7 +5,7 @@ A class's name is no number, so a roleset shows by itself whether it has one.
 
 import json
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from . import catalogue
@@ -28,6 +28,7 @@ class VerbClass:
         return {role: self.themes[theme] for role, theme in found.items()}
 
 
+@lru_cache(maxsize=2**13)
 def verb_class(roleset: str) -> VerbClass | None:
     """Return the class that a roleset's sense is, if it is one."""
     sense = roleset.rpartition(".")[2]

@@ -24,7 +24,7 @@ from .stages import Stages
 T = TypeVar("T")
 
 # Words labelled at once: few enough to stay in the CPU's cache, or enough to fill a GPU.
-CHUNK_WORDS = {"cpu": 3000, "gpu": 40000}
+CHUNK_WORDS = {"cpu": 1500, "gpu": 40000}
 _USUAL_LENGTH = 250
 
 

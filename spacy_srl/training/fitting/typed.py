@@ -22,7 +22,7 @@ def with_contractions(sentence: Sentence) -> Sentence:
     written = {int(match[1]) - 1: (int(match[2]), match[3]) for match in ranges}
     if not written:
         return sentence
-    words, chiefs, spaces, token = [], [], [], list[int]()
+    words, chiefs, spaces, token = list[str](), list[int](), list[bool](), list[int]()
     while (start := len(token)) < len(sentence.words):
         end, word = written.get(start, (start + 1, sentence.words[start]))
         end = min(max(end, start + 1), len(sentence.words))
