@@ -21,7 +21,8 @@ TIMED = "import spacy, sys, time; {}; t = time.perf_counter(); {}; print(time.pe
 
 @spacy.Language.component("idle")
 def idle(doc):
-    """Do nothing, to show what spaCy's own work takes."""
+    """Store one value, which makes spaCy send a Doc's user data as it does for frames."""
+    doc.user_data["seen"] = True
     return doc
 
 
@@ -80,15 +81,14 @@ def processes(bench):
     """Time `nlp.pipe` with one process and with two."""
     lines, words = bench.inputs["large"]
     joined = ["\n\n".join(group) for group in spacy.util.minibatch(lines, 40)]
-    for name, texts, size in ("40 lines a Doc", joined, 10), ("a line a Doc", lines, 1000):
+    for name, texts, size in ("40 lines a Doc", joined, 10), ("a line a Doc", lines, 250):
         for count in 1, 2:
             docs = bundled().pipe(texts, n_process=count, batch_size=size)
             bench.time(f"nlp.pipe, n_process={count}, {name}", words, exhaust, docs)
     nlp = spacy.blank("en")
     nlp.add_pipe("idle")
-    bench.time(
-        "the same, a component that does nothing", words, exhaust, nlp.pipe(lines, n_process=2)
-    )
+    docs = nlp.pipe(lines, n_process=2, batch_size=250)
+    bench.time("the same, with a component that does nothing", words, exhaust, docs)
 
 
 def busy(bench):

@@ -287,3 +287,11 @@ def test_a_blank_pipeline_loads_no_model_code():
     code = "import spacy, sys; spacy.blank('en'); print(*sorted(sys.modules))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "spacy_srl.pipeline.factories" in loaded and "spacy_srl.layers" not in loaded
+
+
+def test_serializing_a_doc_searches_no_entry_points_and_keeps_registered_encoders(monkeypatch):
+    spacy.blank("en").add_pipe("srl")
+    monkeypatch.setattr("catalogue.Registry.get_entry_points", None)
+    doc = spacy.blank("en")("Go.")
+    doc.user_data["array"] = np.arange(3)
+    assert Doc(doc.vocab).from_bytes(doc.to_bytes()).user_data["array"].tolist() == [0, 1, 2]
