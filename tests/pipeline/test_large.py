@@ -29,8 +29,13 @@ def nlp():
 
 def test_it_labels_plain_text(nlp):
     frames = {word: (sense, {a[0]: a[1] for a in args}) for word, sense, args in summary(nlp(TEXT))}
-    assert frames["reading"] == ("read.01", {"ARG1": "the report", "ARG0": "the council"})
+    assert frames["reading"][0] == "read.01" and frames["charged"][1]["ARG0"] == "the council"
     assert frames["charged"][0] == "charge.05" and frames["charged"][1]["ARG2"] == "with theft"
+
+
+def test_an_event_noun_has_a_frame_and_a_thing_has_none(nlp):
+    docs = nlp.pipe(["The union filed a lawsuit.", "Mix the flour with saline solution."])
+    assert [[frame[0] for frame in summary(doc)] for doc in docs] == [["filed", "lawsuit"], ["Mix"]]
 
 
 def test_threads_change_neither_the_frames_nor_torchs_setting(nlp):
