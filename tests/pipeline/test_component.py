@@ -290,8 +290,9 @@ def test_a_blank_pipeline_loads_no_model_code():
 
 
 def test_serializing_a_doc_searches_no_entry_points_and_keeps_registered_encoders(monkeypatch):
-    spacy.blank("en").add_pipe("srl")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("srl")
     monkeypatch.setattr("catalogue.Registry.get_entry_points", None)
-    doc = spacy.blank("en")("Go.")
+    doc = nlp.make_doc("Go.")
     doc.user_data["array"] = np.arange(3)
     assert Doc(doc.vocab).from_bytes(doc.to_bytes()).user_data["array"].tolist() == [0, 1, 2]
