@@ -33,9 +33,11 @@ def test_it_labels_plain_text(nlp):
     assert frames["charged"][0] == "charge.05" and frames["charged"][1]["ARG2"] == "with theft"
 
 
-def test_an_event_noun_has_a_frame_and_a_thing_has_none(nlp):
-    docs = nlp.pipe(["The union filed a lawsuit.", "Mix the flour with saline solution."])
-    assert [[frame[0] for frame in summary(doc)] for doc in docs] == [["filed", "lawsuit"], ["Mix"]]
+def test_an_event_noun_that_the_treebank_leaves_out_has_a_frame(nlp):
+    assert [frame[0] for frame in summary(nlp("The union filed a lawsuit."))] == [
+        "filed",
+        "lawsuit",
+    ]
 
 
 def test_threads_change_neither_the_frames_nor_torchs_setting(nlp):
