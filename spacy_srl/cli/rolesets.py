@@ -35,7 +35,7 @@ def rolesets(
             "'nouns', or by an example."
         )
     if lexicon.open_senses:  # any word can have any of them, so show those that training did
-        seen = {roleset for rolesets in lexicon.words.values() for roleset in rolesets}
+        seen = lexicon.annotated_rolesets()
         found = [name for name in found if name in seen] or found
     is_described = indexed_release() is not None or all(map(verb_class, found))
     for roleset in sorted(found, key=lambda name: ("_" in name, name)):

@@ -6,7 +6,7 @@ from functools import cached_property
 from spacy.tokens import Doc, Span
 
 from ..pretrained.verb_classes import verb_class
-from .clauses import negation_and_modal, roleset_classes
+from .clauses import roleset_classes
 from .lemmas import class_lemma, singular, verb_lemma
 from .links import Link, find_links
 from .participants import Names
@@ -96,10 +96,6 @@ class Events:
             particles = [particle]
         kept = [words.lower[i] for i in particles if i != event.word and words.pos[i] != "PUNCT"]
         return " ".join([lemma, *kept])
-
-    def negation_and_modal(self, event: Event) -> tuple[bool, str | None]:
-        """Return whether a frame's clause has a negation, and its modal verb, by the tree."""
-        return negation_and_modal(self.words, event)
 
     def is_light(self, event: Event) -> bool:
         """Tell whether a frame is a light verb, whose noun's frame is the event."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from spacy.tokens import Doc, Span, Token
 
 from ..pretrained.verb_classes import verb_class
+from .clauses import negation_and_modal
 from .events import Events
 from .participants import Mention
 from .pieces import MODAL, head_index, is_negated, join_pieces, role_text, split_particles
@@ -176,7 +177,7 @@ def unlabelled_cues(predicate: Token, roleset: str) -> tuple[bool, str | None]:
         return False, None
     events = _index(predicate).events(predicate.doc)
     event = events.event_in(predicate.idx, predicate.idx + len(predicate), roleset)
-    return events.negation_and_modal(event)
+    return negation_and_modal(events.words, event)
 
 
 def _view(doc: Doc, proposition: Proposition) -> Frame:

@@ -32,7 +32,7 @@ def named_layers(model: Model, path: str = "") -> Iterator[tuple[str, Model]]:
 
 
 def parameters(model: Model) -> list[Any]:
-    """Return a layer's own parameters in order, in a third of the time of `get_param`."""
+    """Return a layer's own parameters in order, without the checks that slow `get_param`."""
     return [model._params.get_param(model.id, name) for name in model._has_params]
 
 

@@ -39,7 +39,7 @@ class FrameFinder(StagePipe):
     predicates: "detect", or "given" for those that `mark_predicates` has named.
     threshold: frames and arguments with a lower score are left out.
     split_sentences: if false, each Doc is one sentence, whatever starts it has.
-    eight_bits: if false, a small model multiplies in float32 on a CPU too, at half the speed.
+    eight_bits: if false, a small model multiplies in float32 on a CPU too, which is slower.
 
     `passed_over` counts the Docs that got no frames because they are in another language.
     """

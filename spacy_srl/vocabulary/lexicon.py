@@ -96,10 +96,13 @@ class Lexicon:
         self.senses.cache_clear()
         vars(self).pop("_scripts", None)
 
+    def annotated_rolesets(self) -> set[str]:
+        """Return the rolesets that training has paired with some word."""
+        return {roleset for found in self.words.values() for roleset in found}
+
     def open_shared_senses(self) -> None:
         """Let every lemma have each sense that many have."""
-        rolesets = {roleset for found in self.words.values() for roleset in found}
-        counts = Counter(roleset.rpartition(".")[2] for roleset in rolesets)
+        counts = Counter(roleset.rpartition(".")[2] for roleset in self.annotated_rolesets())
         self.open_senses = sorted(sense for sense, n in counts.items() if n >= _PRODUCTIVE)
 
     def learn_endings(self) -> None:
