@@ -33,6 +33,7 @@ class Conventions:
     contraction_endings, contractions: what the tokenizer splits only in its usual case.
     citing_words: a citation mark after one of these is part of the sentence, as in "see [1]".
     irregular_prefixes: those with which a verb keeps its irregular forms.
+    spellings: rules PATTERN>REPLACEMENT that lead to the spelling of the frame files.
     """
 
     prefixes: tuple[str, ...] = ()
@@ -41,6 +42,7 @@ class Conventions:
     contractions: tuple[str, ...] = ()
     citing_words: tuple[str, ...] = ()
     irregular_prefixes: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()
 
 
 @cache

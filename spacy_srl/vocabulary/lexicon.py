@@ -11,6 +11,7 @@ from typing import Any
 from zlib import crc32
 
 from .conjugation import Conjugation, conjugation
+from .respelling import other_spellings
 from .spelling import plain, spelling
 
 _LONGEST_ENDING = 5
@@ -203,7 +204,10 @@ class Lexicon:
 
     def _senses(self, word: str, lemma: str = "") -> tuple[list[str], bytes]:
         """The word's rolesets, and for each the int64 hashes of its features and its pairing."""
-        pairings = sorted(self._pairings(plain(word).lower(), lemma.lower()).items())
+        word, lemma = plain(word).lower(), lemma.lower()
+        if self.roles and not lemma and not self.has_word(word):  # frame files list most words
+            word = next(filter(self.has_word, other_spellings(word, self.lang)), word)
+        pairings = sorted(self._pairings(word, lemma).items())
         hashes = [self.features(name) + _pairing_features(*pairing) for name, pairing in pairings]
         return [roleset for roleset, _ in pairings], b"".join(hashes)
 

@@ -60,3 +60,11 @@ def test_omitted_tokens_move_the_rest_but_an_argument_stays():
 def test_irregular_forms_become_aliases():
     aliases = with_irregular_forms([("overtake", "v"), ("dig_out", "v"), ("sing", "n")])
     assert aliases[3:] == [("overtook", "v"), ("overtaken", "v"), ("dug out", "v")]
+
+
+def test_other_spellings_find_the_frame_files_rolesets_but_new_words_keep_their_own():
+    nlp = spacy.blank("en")
+    lexicon = nlp.add_pipe("srl").inventory.lexicon
+    wanted = {"authorised": "authorize.01", "honoured": "honor.01", "re-wording": "reword.01"}
+    wanted |= {"recieved": "receive.01", "glamped": "glamp.01", "advised": "advise.01"}
+    assert {word: lexicon.senses(word)[0][0] for word in wanted} == wanted
