@@ -31,7 +31,7 @@ from ..stages.base import Losses
 from ..stages.prediction import CHUNK_WORDS
 from ..stages.stages import Stages
 from ..vocabulary.inventory import Inventory
-from .serializing import skip_empty_searches
+from .serializing import remember_msgpack_hooks
 from .trained import Origin, TrainedModel
 
 # Docs are gathered up to this many chunks, so that sentences of like length can be sorted together.
@@ -59,7 +59,7 @@ class StagePipe(TrainablePipe):
         self.trained = TrainedModel(model, lang=nlp.vocab.lang, size=size)
         self.model = self.trained.stages
         self._has_gradient = False
-        skip_empty_searches()
+        remember_msgpack_hooks()
 
     @property
     def inventory(self) -> Inventory:
@@ -107,7 +107,7 @@ class StagePipe(TrainablePipe):
         return read_gold(examples, inventory, read_batch(docs, inventory, syntax=False, nlp=nlp))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        skip_empty_searches()  # a spawned worker has not run the constructor
+        remember_msgpack_hooks()  # a spawned worker has not run the constructor
         device = self.model.ops.device_type
         for docs in _groups(stream, batch_size, CHUNK_WORDS[device] * _CHUNKS_AT_ONCE[device]):
             try:

@@ -5,9 +5,11 @@ import subprocess
 import sys
 from random import Random
 
+import catalogue
 import numpy as np
 import pytest
 import spacy
+import srsly
 from spacy.tokens import Doc, DocBin
 from toy import summary
 
@@ -292,7 +294,16 @@ def test_a_blank_pipeline_loads_no_model_code():
 def test_serializing_a_doc_searches_no_entry_points_and_keeps_registered_encoders(monkeypatch):
     nlp = spacy.blank("en")
     nlp.add_pipe("srl")
-    monkeypatch.setattr("catalogue.Registry.get_entry_points", None)
     doc = nlp.make_doc("Go.")
     doc.user_data["array"] = np.arange(3)
-    assert Doc(doc.vocab).from_bytes(doc.to_bytes()).user_data["array"].tolist() == [0, 1, 2]
+    Doc(doc.vocab).from_bytes(doc.to_bytes())
+    with monkeypatch.context() as patch:
+        patch.setattr("catalogue.Registry.get_entry_points", None)
+        assert Doc(doc.vocab).from_bytes(doc.to_bytes()).user_data["array"].tolist() == [0, 1, 2]
+    for value in 1, 2:  # registered later, and then replaced
+
+        def encode(obj, chain=None, value=value):
+            return value if obj is ... else chain(obj) if chain else obj
+
+        monkeypatch.setitem(catalogue.REGISTRY, ("srsly", "msgpack_encoders", "dots"), encode)
+        assert srsly.msgpack_loads(srsly.msgpack_dumps([...])) == [value]
