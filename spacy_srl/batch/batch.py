@@ -62,6 +62,14 @@ class Arguments(Table):
         empty = np.zeros(0, dtype=np.int64)
         return cls(empty, objects([]), empty, empty, empty, np.zeros(0))
 
+    def certain(self) -> "Arguments":
+        """Return the arguments with a score of 1."""
+        return replace(self, score=np.ones(len(self)))
+
+    def likely(self) -> "Arguments":
+        """Of a teacher's alternatives, return those that it holds more likely than not."""
+        return self[self.score > 0.5].certain()
+
 
 @dataclass
 class Batch:

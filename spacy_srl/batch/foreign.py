@@ -32,8 +32,9 @@ def _stop_words() -> dict[str, list[str]]:
     for file in sorted(Path(spacy.lang.__file__).parent.glob("*/stop_words.py")):
         names: dict = {}
         exec(SourceFileLoader("", str(file)).get_code("") or "", names)  # uses its bytecode cache
+        lang = file.parent.name
         for word in names.get("STOP_WORDS", ()):
-            languages[word].append(file.parent.name)
+            languages[word].append(lang)
     return dict(languages)
 
 

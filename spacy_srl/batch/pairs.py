@@ -77,6 +77,18 @@ class Pairs:
         keys = arguments.predicate * size + arguments.head
         return lookup(keys, self.predicate * size + self.token)
 
+    def answers(self, arguments: Arguments) -> tuple[np.ndarray, Arguments]:
+        """Return the arguments that a candidate heads, after the position of each one's pair.
+
+        Their scores are weights, which add up to 1 at most for each pair.
+        """
+        size = len(self.batch)
+        keys = self.predicate * size + self.token
+        pair = lookup(keys, arguments.predicate * size + arguments.head)
+        pair, found = pair[pair >= 0], arguments[pair >= 0]
+        found.score = found.score / np.maximum(np.bincount(pair, found.score), 1)[pair]
+        return pair, found
+
 
 class Rules(NamedTuple):
     """How probabilities of roles become arguments.

@@ -11,7 +11,7 @@ import typer
 
 from ..files import open_output, protect_inputs, suffix
 from ..frames.records import KINDS, has_records
-from ..pretrained.catalogue import DEFAULT_SIZE, FALLBACK_LANGUAGE, require_entry
+from ..pretrained.catalogue import DEFAULT_SIZE, FALLBACK_LANGUAGE, entries, require_entry
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -143,6 +143,13 @@ def choose_pipeline(
     if model is None:
         require_entry(options.get("lang") or FALLBACK_LANGUAGE, options.get("size") or DEFAULT_SIZE)
     return PipelineOptions(model=model, gpu_id=gpu_id, kinds=chosen, **options)
+
+
+def choose_teacher(teacher: str, **options: Any) -> "PipelineOptions":
+    """The same for a teacher, which is a pipeline or the size of a bundled model."""
+    if teacher in {entry.size for entry in entries()} and not Path(teacher, "config.cfg").exists():
+        return choose_pipeline(None, size=teacher, **options)
+    return choose_pipeline(teacher, **options)
 
 
 def choose_files(

@@ -16,6 +16,9 @@ def distill(
     config: Annotated[Path, Argument(help="A training config; override it as in `spacy train`.")],
     shards: Annotated[Path, Argument(help="The folder that `teach` wrote.")],
     output: Annotated[Path, Argument(help="The folder for the checkpoint and model-best.")],
+    more_shards: Annotated[
+        list[Path] | None, Option(help="Another such folder. Can be repeated.")
+    ] = None,
     gold_share: Annotated[
         float, Option(min=0, max=0.9, help="The share of sentences from the config's corpus.")
     ] = 0.08,
@@ -27,9 +30,12 @@ def distill(
     from spacy.util import load_config
 
     from ..training.distill import Distillation, distill
+    from ..training.silver import shard_paths
 
     settings = load_config(config, overrides=parse_config_overrides(context.args))
-    inputs: list[str | Path] = [config, shards, *config_inputs(settings)]
+    folders = [shards, *(more_shards or ())]
+    inputs: list[str | Path] = [config, *folders, *config_inputs(settings)]
     protect_inputs(inputs=inputs, outputs=[output / "model-best"])
     text = settings.to_str(interpolate=False)
-    distill(Distillation(text, shards, output, gold_share, n_process, gpu_id))
+    paths = [path for folder in folders for path in shard_paths(folder)]
+    distill(Distillation(text, paths, output, gold_share, n_process, gpu_id))

@@ -8,8 +8,6 @@ from typer import Argument, Option
 from . import _labelling as shared
 from ._app import command
 
-_SHARD_SIZE = 1_000_000  # characters
-
 
 @command("teach")
 def teach(
@@ -18,6 +16,12 @@ def teach(
     output: Annotated[Path, Option("--output", "-o", help="The folder for the shards.")],
     sentences: Annotated[
         Path | None, Option(help="A .spacy file whose sentences are labelled too, as tokenized.")
+    ] = None,
+    share: Annotated[
+        float, Option(min=0, max=1, help="Label this share of the words: the student's hardest.")
+    ] = 1.0,
+    student: Annotated[
+        str | None, Option(help="The pipeline that --share asks. Default: the bundled small one.")
     ] = None,
     lines: shared.Lines = False,
     n_process: Annotated[int, Option(min=1, help="Processes to run.")] = 1,
@@ -29,15 +33,13 @@ def teach(
     from ..corpora.inputs import find_inputs
     from ..corpora.run import CorpusRun
     from ..corpora.texts import ReadOptions
-    from ..pretrained.catalogue import entries
-    from ..training.silver import Teacher
+    from ..training.teacher import SHARD_SIZE, Teacher
 
-    is_bundled = teacher in {entry.size for entry in entries()} and not Path(teacher).is_dir()
-    model, size = (None, teacher) if is_bundled else (teacher, None)
-    pipeline = shared.choose_pipeline(model, gpu_id=gpu_id, size=size, encoder=encoder, lang=lang)
+    pipeline = shared.choose_teacher(teacher, gpu_id=gpu_id, encoder=encoder, lang=lang)
+    chooser = shared.choose_pipeline(student, gpu_id=gpu_id, lang=lang) if share < 1 else None
     files = shared.choose_files(texts, output=output)
     if sentences:
         files += find_inputs([sentences], format="sentences")
     shared.check_output(output, files, pipeline)
-    run = CorpusRun(reading=ReadOptions(lines=lines), shard_size=_SHARD_SIZE, n_process=n_process)
-    run.to_folder(Teacher(pipeline), files, output)
+    run = CorpusRun(reading=ReadOptions(lines=lines), shard_size=SHARD_SIZE, n_process=n_process)
+    run.to_folder(Teacher(pipeline, chooser and chooser.pinned(), share), files, output)

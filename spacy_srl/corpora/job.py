@@ -165,8 +165,8 @@ def _named(doc: Doc, text: Text) -> Doc:
     return doc
 
 
-class _LoadedPipeline:
-    """The pipeline that this process keeps between shards. Threads take turns with it."""
+class LoadedPipeline:
+    """A pipeline that this process keeps between shards. Threads take turns with it."""
 
     def __init__(self) -> None:
         self.lock = Lock()
@@ -175,6 +175,7 @@ class _LoadedPipeline:
         self.max_strings = 0
 
     def pipeline(self, options: PipelineOptions) -> Language:
+        """Return the pipeline with these options."""
         if self.nlp and (options != self.options or len(self.nlp.vocab.strings) > self.max_strings):
             self.nlp = None
             gc.collect()
@@ -184,4 +185,4 @@ class _LoadedPipeline:
         return self.nlp
 
 
-_loaded = _LoadedPipeline()
+_loaded = LoadedPipeline()

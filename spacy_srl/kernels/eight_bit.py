@@ -16,17 +16,17 @@ from .graphs import Graph, compile_graph, declared, node
 # Whether the products of the running pass are to be made in 8 bits.
 is_on: ContextVar[bool] = ContextVar("eight_bit", default=False)
 # A smaller matrix is multiplied faster than its input is rounded.
-LEAST_WEIGHTS, LEAST_COLUMNS = 16_000, 80
+_LEAST_WEIGHTS, _LEAST_COLUMNS = 16_000, 80
 # Weights have 7 bits, since AVX2 adds two products in 16 bits, where 8 would saturate.
 _LARGEST = 63
-# So many rows are multiplied at once, to stay in the cache.
-_ROWS = 256
+# So many rows are multiplied at once, which bounds the memory of the steps between.
+_ROWS = 2048
 _SAMPLE = 11
 PRODUCT = "com.microsoft.MatMulIntegerToFloat"
 # How values from -1 to 1 become bytes.
 ROUNDING = {"step": np.array(1 / 127, dtype=np.float32), "zero": np.array(128, dtype=np.uint8)}
 
-_prepared: dict[int, tuple[bytes, Callable]] = {}
+_prepared: dict[tuple[int, int], tuple[list[bytes], Callable]] = {}
 
 
 @contextmanager
@@ -39,17 +39,23 @@ def turned(on: bool) -> Iterator[None]:
         is_on.reset(token)
 
 
-def prepared(build: Callable[[np.ndarray], Callable], W: np.ndarray) -> Callable:
-    """Return `build(W)`, which is kept for as long as the weights live and do not change.
+def suits(W: np.ndarray) -> bool:
+    """Tell whether a product with these weights is faster in 8 bits."""
+    return W.ndim == 2 and W.size >= _LEAST_WEIGHTS and W.shape[1] >= _LEAST_COLUMNS
+
+
+def prepared(build: Callable[..., Callable], *weights: np.ndarray) -> Callable:
+    """Return `build(*weights)`, which is kept for as long as they live and do not change.
 
     An optimizer changes them in place, so a sample of their values is compared.
     """
-    sample = W.ravel()[:: W.size // _SAMPLE | 1].tobytes()
-    found = _prepared.get(id(W))
+    sample = [W.ravel()[:: W.size // _SAMPLE | 1].tobytes() for W in weights]
+    key = id(weights[0]), len(weights)
+    found = _prepared.get(key)
     if found is None or found[0] != sample:
         if found is None:
-            weakref.finalize(W, _prepared.pop, id(W), None)
-        found = _prepared[id(W)] = sample, build(W)
+            weakref.finalize(weights[0], _prepared.pop, key, None)
+        found = _prepared[key] = sample, build(*weights)
     return found[1]
 
 
@@ -59,27 +65,32 @@ def round_columns(W: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.rint(W / scales[..., None, :]).astype(np.int8), scales
 
 
-def _compile_product(W: np.ndarray) -> Callable:
-    nodes = [
+def _compile_products(*weights: np.ndarray) -> Callable:
+    rounded = [
         node("size", "Abs", "X"),
         node("most", "ReduceMax", "size", "axes"),
         node("scale", "Max", "most", "tiny"),
-        node("unit", "Div", "X", "scale"),
+        node("inverse", "Reciprocal", "scale"),
+        node("unit", "Mul", "X", "inverse"),
         node("rounded", "QuantizeLinear", "unit", "step", "zero"),
-        node("sums", PRODUCT, "rounded", "W", "step", "scales", "zero"),
-        node("Y", "Mul", "sums", "scale"),
     ]
-    constants = dict(zip(("W", "scales"), round_columns(W))) | ROUNDING
-    constants |= {"axes": np.array([1], dtype=np.int64), "tiny": np.array(1e-12, dtype=np.float32)}
-    return compile_graph(Graph(nodes, declared("X"), declared("Y"), constants))
+    constants = {"axes": np.array([1], dtype=np.int64), "tiny": np.array(1e-12, dtype=np.float32)}
+    nodes, names = [], [f"Y{i}" for i in range(len(weights))]
+    for i, W in enumerate(weights):
+        constants[f"W{i}"], constants[f"scales{i}"] = round_columns(W)
+        nodes.append(node(f"sums{i}", PRODUCT, "rounded", f"W{i}", "step", f"scales{i}", "zero"))
+        nodes.append(node(names[i], "Mul", f"sums{i}", "scale"))
+    outputs = declared(" ".join(names))
+    return compile_graph(Graph(rounded + nodes, declared("X"), outputs, constants | ROUNDING))
 
 
-def product(X: np.ndarray, W: np.ndarray) -> np.ndarray:
-    """Return `X @ W` for (rows, in) inputs and (in, out) weights."""
-    run = prepared(_compile_product, W)
+def products(X: np.ndarray, *weights: np.ndarray) -> list[np.ndarray]:
+    """Return `X @ W` for (rows, in) inputs and each of several (in, out) weights."""
+    run = prepared(_compile_products, *weights)
     if 0 < len(X) <= _ROWS:
         return run({"X": X})
-    Y = np.empty((len(X), W.shape[1]), dtype=np.float32)
+    results = [np.empty((len(X), W.shape[1]), dtype=np.float32) for W in weights]
     for start in range(0, len(X), _ROWS):
-        Y[start : start + _ROWS] = run({"X": X[start : start + _ROWS]})
-    return Y
+        for Y, part in zip(results, run({"X": X[start : start + _ROWS]})):
+            Y[start : start + _ROWS] = part
+    return results

@@ -74,6 +74,6 @@ class EightBitScan:
             source = 2 * (read if rows is None else rows[read])
             source[:, 1] += 1
             X = inputs.take(source.reshape(len(source), -1), axis=0)
-            states = run({"X": X, "start": np.zeros((X.shape[1], width), np.float32)})
+            (states,) = run({"X": X, "start": np.zeros((X.shape[1], width), np.float32)})
             H[tokens] = states.reshape(-1, width).take(outputs, axis=0)
         return H.reshape(self.size, -1), None

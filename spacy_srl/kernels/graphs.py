@@ -5,6 +5,7 @@ a model. The numbers are the fields of onnx.proto.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -74,8 +75,8 @@ def _tensor(name: str, values: np.ndarray) -> bytes:
     return _message(*dims, (2, _TYPES[values.dtype.name]), (8, name), (9, values.tobytes()))
 
 
-def compile_graph(graph: Graph) -> Callable[[dict[str, np.ndarray]], np.ndarray]:
-    """Return a function from the graph's inputs to its output, which is named "Y"."""
+def compile_graph(graph: Graph) -> Callable[[dict[str, np.ndarray]], list[np.ndarray]]:
+    """Return a function from the graph's inputs, by name, to its outputs."""
     import onnxruntime
 
     opsets = ((8, _message((1, domain), (2, version))) for domain, version in _OPSETS.items())
@@ -85,5 +86,5 @@ def compile_graph(graph: Graph) -> Callable[[dict[str, np.ndarray]], np.ndarray]
     # Each graph would keep an arena of its own, as large as its largest input.
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     model = _message((1, _IR_VERSION), (7, graph.to_bytes()), *opsets)
-    run = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"]).run
-    return lambda arrays: run(["Y"], arrays)[0]
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return partial(session.run, [output.name for output in session.get_outputs()])

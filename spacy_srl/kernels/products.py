@@ -8,9 +8,8 @@ from .arrays import Array
 
 def project(X: Array, W: Array) -> Array:
     """Multiply (..., rows, in) inputs by a layer's (..., in, out) weights, in a forward pass."""
-    is_large = W.size >= eight_bit.LEAST_WEIGHTS and W.shape[-1] >= eight_bit.LEAST_COLUMNS
-    if is_large and X.ndim == W.ndim == 2 and eight_bit.is_on.get():
-        return eight_bit.product(X, W)
+    if eight_bit.is_on.get() and X.ndim == 2 and eight_bit.suits(W):
+        return eight_bit.products(X, W)[0]
     return X @ W  # several times faster than thinc's `gemm`, and the same call on CuPy
 
 

@@ -9,10 +9,14 @@ from .functions import add_rows, zeros
 
 
 class Vectors:
-    """An array that several layers read, and the sum of their gradients for it."""
+    """An array that several layers read, and the sum of their gradients for it.
+
+    ahead: by layer id, outputs that were computed beforehand, in one call for several layers.
+    """
 
     def __init__(self, data: Array) -> None:
         self.data = data
+        self.ahead: dict[int, Array] = {}
         self._gradient = None
 
     @property

@@ -11,7 +11,7 @@ from ..kernels.arrays import Array
 from ..kernels.functions import gather, sum_rows, to_device_of, zeros
 from ..kernels.products import multiply
 from ..kernels.scan import fastest_scan
-from .dense import Dense, init_dense
+from .dense import Dense, init_dense, no_backprop
 from .naming import children
 from .regularize import dropout, normalize
 
@@ -72,11 +72,7 @@ def _layer(
         model.inc_grad(f"W{i}", dW)
         return backprop_norm(backprop_dropout(backprop_dense(dZ)))
 
-    return H, backprop if is_train else _no_backprop
-
-
-def _no_backprop(dY: Array) -> Array:
-    raise ValueError("The backward pass needs a forward pass with is_train=True.")
+    return H, backprop if is_train else no_backprop
 
 
 def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[Array, Callable]:

@@ -24,6 +24,11 @@ def init_dense(model: Model, nI: int, nO: int | None = None, *, scale: float = 1
         model.set_param("b", model.ops.alloc1f(nO))
 
 
+def no_backprop(dY: Array) -> Array:
+    """Stand in for a backward pass whose inputs were not kept."""
+    raise ValueError("The backward pass needs a forward pass with is_train=True.")
+
+
 def _forward(model: Model, X: Array, is_train: bool) -> tuple[Array, Callable]:
     W, *bias = parameters(model)
     Y = project(X, W)

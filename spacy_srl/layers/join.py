@@ -1,16 +1,17 @@
 """A hidden layer over vectors from several places: the building block of the scorers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from thinc.api import Model
 
+from ..kernels import eight_bit
 from ..kernels.arrays import Array
 from ..kernels.functions import gather, relu, sum_rows
-from ..kernels.vectors import Rows
+from ..kernels.vectors import Rows, Vectors
 from .bag import Bag, init_bag
-from .dense import Dense, init_dense
-from .naming import children
+from .dense import Dense, init_dense, no_backprop
+from .naming import children, parameters
 from .regularize import dropout
 
 # The sources, and (features, rows) integers to embed, if any.
@@ -42,8 +43,29 @@ def init_join(model: Model, widths: Sequence[int], table_rows: int = 0) -> None:
         init_bag(model.layers[-1], table_rows)
 
 
+def readers(models: Iterable[Model], width: int) -> list[Model]:
+    """Return the input layers of the models' `Join`s that read this width, in 8 bits."""
+    joins = (layer for model in models for layer in model.walk() if layer.name == "join")
+    inputs = (layer for join in joins for layer in join.layers if layer.name == "dense")
+    return [d for d in inputs if len(W := parameters(d)[0]) == width and eight_bit.suits(W)]
+
+
+def project_ahead(vectors: Vectors, layers: Sequence[Model]) -> None:
+    """Compute the outputs of several `readers` at once, which rounds the vectors only once."""
+    if layers:
+        weights = list(map(parameters, layers))
+        outputs = eight_bit.products(vectors.data, *[W for W, *_ in weights])
+        for layer, Y, (_, *bias) in zip(layers, outputs, weights):
+            if bias:
+                Y += bias[0]
+            vectors.ahead[layer.id] = Y
+
+
 def _project(dense: Model, source: Rows, is_train: bool) -> tuple[Array, Callable]:
     vectors, rows, repeat = source
+    if (Y := vectors.ahead.pop(dense.id, None)) is not None:
+        Y = Y if rows is None else gather(Y, rows)
+        return (Y if repeat is None else gather(Y, repeat)), no_backprop
     if repeat is None and rows is not None and len(rows) > len(vectors.data):
         rows, repeat = None, rows
     Y, backprop_dense = dense(

@@ -19,6 +19,7 @@ DEFAULT_SIZE = "small"
 # A language without a model of its own trains from this one's architecture.
 FALLBACK_LANGUAGE = "en"
 MODEL_CONFIG, LABELS = "model.cfg", "labels.json"
+REHEARSAL = "rehearsal.txt"
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ from ..kernels.arrays import objects
 
 # The role of an argument that is identified but not yet labelled.
 UNLABELED = "ARG"
+# An alternative is less probable than this only if it is its pair's best.
+_PLAUSIBLE = 0.03
 
 
 def decode(pairs: LabeledPairs) -> Arguments:
@@ -31,6 +33,36 @@ def decode(pairs: LabeledPairs) -> Arguments:
     roles = best_assignment(probabilities, pairs.predicate, rules.unique)
     found = chosen_roles(pairs, probabilities, roles, start, end)
     return on_subtrees(pairs.batch, found) if pairs.edges is None else trim(pairs.batch, found)
+
+
+def alternatives(pairs: LabeledPairs) -> Arguments:
+    """Return each candidate's plausible roles and spans, which may overlap, for a student.
+
+    A candidate's scores add up to its probability of being an argument.
+    """
+    kept = (pairs.roles[:, 0] <= 1 - _PLAUSIBLE).nonzero()[0]
+    if not len(kept):
+        return Arguments.none()
+    pairs = pairs.select(kept)
+    assert pairs.edges is not None
+    edges = pairs.edges(pairs)
+    roles, of_role = _likeliest(pairs.roles[:, 1:], 4)
+    (left, of_left), (right, of_right) = _likeliest(edges[:, 0], 2), _likeliest(edges[:, 1], 2)
+    joint = np.einsum("pi,pj,pk->pijk", of_role, of_left, of_right)
+    is_kept = joint >= _PLAUSIBLE
+    is_kept[:, 0, 0, 0] = True
+    pair, i, j, k = is_kept.nonzero()
+    scale = (1 - pairs.roles[:, 0]) / np.bincount(pair, joint[is_kept])
+    names, head = pairs.batch.inventory.labels["role"].names[1 + roles[pair, i]], pairs.token[pair]
+    places = head - left[pair, j], head + right[pair, k] + 1, head
+    found = Arguments(pairs.predicate[pair], names, *places, joint[is_kept] * scale[pair])
+    return trim(pairs.batch, found)
+
+
+def _likeliest(probabilities: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's `count` best columns, best first, and their values."""
+    best = (-probabilities).argsort(axis=1)[:, :count]
+    return best, np.take_along_axis(probabilities, best, axis=1)
 
 
 def decode_unlabeled(pairs: Pairs) -> Arguments:

@@ -28,11 +28,12 @@ class Identifier(Stage[Pairs, Pairs]):
         return self._kept(pairs, self.scorer.predict(pairs), False)
 
     def learn(self, pairs: Pairs, gold: Batch) -> tuple[Pairs, Losses]:
-        is_argument = pairs.match(gold.arguments) >= 0
+        pair, answers = pairs.answers(gold.arguments)
+        truth = np.bincount(pair, answers.score, len(pairs))
         output, backprop = self.scorer(pairs, True)
-        loss, gradient = binary_cross_entropy(output.scores, is_argument.astype(np.int64))
+        loss, gradient = binary_cross_entropy(output.scores, truth)
         backprop(gradient)
-        return self._kept(pairs, output, is_argument), {"identifier": loss}
+        return self._kept(pairs, output, truth > 0), {"identifier": loss}
 
     def _kept(self, pairs: Pairs, output: PairScores, needed: np.ndarray | bool) -> Pairs:
         identified = to_host(sigmoid(output.scores))[:, 0]

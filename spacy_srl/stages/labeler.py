@@ -11,7 +11,7 @@ from ..batch.pairs import LabeledPairs, Pairs, Rules, with_roles
 from ..kernels.arrays import Array
 from ..kernels.functions import IMPOSSIBLE, softmax, to_host
 from ..layers.corpus_features import COLLECT, collect_features
-from ..layers.losses import cross_entropy
+from ..layers.losses import soft_cross_entropy
 from ..layers.pair_sum import PairScores
 from ..vocabulary.inventory import Inventory
 from .arguments import decode
@@ -52,8 +52,7 @@ class Labeler(Stage[Pairs, LabeledPairs]):
 
     def unique_roles(self, inventory: Inventory) -> np.ndarray:
         """Return, for each role, whether a frame has it at most once."""
-        rates = map(inventory.repeats.__getitem__, inventory.labels["role"].names[1:].tolist())
-        return np.array([np.inf, *rates]) <= self.repeat_rate
+        return inventory.repeat_rates <= self.repeat_rate
 
     def _score(self, pairs: Pairs, is_train: bool) -> tuple[PairScores, Callable]:
         output, backprop = self.scorer(pairs, is_train)
@@ -83,26 +82,34 @@ class Labeler(Stage[Pairs, LabeledPairs]):
         return decode(pairs)
 
     def learn(self, pairs: Pairs, gold: Batch) -> tuple[Pairs, Losses]:
-        match = pairs.match(gold.arguments)
-        arguments = pairs.select((match >= 0).nonzero()[0])
-        taught, answers = (pairs, match) if self.rejects else (arguments, match[match >= 0])
+        pair, answers = pairs.answers(gold.arguments)
+        headed, owner = np.unique(pair, return_inverse=True)
+        arguments = pairs.select(headed)
+        taught = pairs if self.rejects else arguments
         if not len(taught):
             return pairs, {}
+        targets = [pair if self.rejects else owner, role_numbers(gold, answers), answers.score]
+        if self.rejects:  # what is left of a pair's weight is for no role
+            rest = 1 - np.bincount(pair, answers.score, len(pairs))
+            nothing = np.arange(len(pairs)), np.zeros(len(pairs), dtype=np.int64), rest
+            targets = list(map(np.append, targets, nothing))
         output, backprop = self._score(taught, True)
-        loss, gradient = cross_entropy(output.scores, gold_roles(gold, answers))
+        loss, gradient = soft_cross_entropy(output.scores, *targets)
         backprop(gradient)
         losses = {"roles": loss}
         if self.edges is not None and len(arguments):
-            losses["edges"] = _learn_edges(self.edges, arguments, gold.arguments[match[match >= 0]])
+            losses["edges"] = _learn_edges(self.edges, arguments, owner, answers)
         return pairs, losses
 
 
-def _learn_edges(edges: Model, pairs: Pairs, gold: Arguments) -> Array:
-    reach = np.stack([gold.head - gold.start, gold.end - 1 - gold.head], axis=1)
-    predicate = pairs.predicate_token
-    reach[(gold.start < 0) | ((gold.start <= predicate) & (predicate < gold.end))] = -1
+def _learn_edges(edges: Model, pairs: Pairs, pair: np.ndarray, gold: Arguments) -> Array:
+    predicate = pairs.predicate_token[pair]
+    is_usable = (gold.start >= 0) & ((predicate < gold.start) | (gold.end <= predicate))
+    pair, gold = pair[is_usable], gold[is_usable]
+    sides = np.append(2 * pair, 2 * pair + 1)
+    reach = np.append(gold.head - gold.start, gold.end - 1 - gold.head)
     scores, backprop = edges(pairs, True)
-    loss, gradient = cross_entropy(scores, reach.reshape(-1))
+    loss, gradient = soft_cross_entropy(scores, sides, reach, np.tile(gold.score, 2))
     backprop(gradient)
     return loss
 
@@ -113,14 +120,19 @@ def _collect_from_arguments(labeler: Labeler, corpus: Sequence[Pairs]) -> None:
 
 def gold_roles(gold: Batch, match: np.ndarray) -> np.ndarray:
     """Return (pairs,) role numbers, from the position of each pair's gold argument or -1."""
-    roles = gold.inventory.labels["role"].numbers(gold.arguments.role)
+    return np.append(role_numbers(gold, gold.arguments), 0)[match]
+
+
+def role_numbers(batch: Batch, arguments: Arguments) -> np.ndarray:
+    """Return the numbers of the arguments' roles, or raise a ValueError if one is unknown."""
+    roles = batch.inventory.labels["role"].numbers(arguments.role)
     if not roles.all():
-        role = gold.arguments.role[roles.argmin()]
+        role = arguments.role[roles.argmin()]
         raise ValueError(
             f"The model has no role {role!r}. Call the component's add_label({role!r}) first, or "
             "rename it in the training data to one of the component's `labels`."
         )
-    return np.append(roles, 0)[match]
+    return roles
 
 
 def build_labeler(

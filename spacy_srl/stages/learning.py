@@ -119,11 +119,22 @@ def initialize(stages: Stages, batch: Batch, gold: Batch) -> None:
     stages.run(batch, _Initialization(gold))
 
 
-def learn(stages: Stages, batch: Batch, gold: Batch, pair_filter: PairFilter = ALL_PAIRS) -> Losses:
+def learn(
+    stages: Stages,
+    batch: Batch,
+    gold: Batch,
+    pair_filter: PairFilter = ALL_PAIRS,
+    *,
+    soft: bool = False,
+) -> Losses:
     """Add the gradients for a batch to the stages, and return their losses.
 
     Docs that were never annotated teach nothing, and then there may be no loss at all.
+
+    soft: the gold arguments are a teacher's alternatives, and each counts as much as its score.
     """
+    if not soft:
+        gold = gold.with_arguments(gold.arguments.certain())
     annotated = _annotated(gold)
     local, reranked = annotated, annotated
     if annotated.any():
@@ -132,7 +143,7 @@ def learn(stages: Stages, batch: Batch, gold: Batch, pair_filter: PairFilter = A
     losses: Losses = {}
     if stages.reranker is not None and reranked.any():
         part, truth = _in_gold_sentences(stages, *_only(batch, gold, reranked))
-        reranking = _RerankerTraining(truth, pair_filter)
+        reranking = _RerankerTraining(truth.with_arguments(truth.arguments.likely()), pair_filter)
         stages.run(part, reranking)
         losses |= reranking.losses
     if local.any() and (stages.predicates or stages.identifier or stages.labeler):

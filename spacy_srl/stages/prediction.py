@@ -15,8 +15,9 @@ from ..kernels import eight_bit
 from ..kernels.arrays import changes, ragged, runs
 from ..kernels.threads import one_thread
 from ..kernels.vectors import Vectors
+from ..layers.join import project_ahead
 from ..layers.tok2vec import check_tensors
-from .arguments import decode, decode_unlabeled
+from .arguments import alternatives, decode, decode_unlabeled
 from .base import Stage
 from .predicates import PredicateStage
 from .stages import Stages
@@ -26,6 +27,8 @@ T = TypeVar("T")
 # Words labelled at once: few enough to stay in the CPU's cache, or enough to fill a GPU.
 CHUNK_WORDS = {"cpu": 1500, "gpu": 40000}
 _USUAL_LENGTH = 250
+# For so few words, one product with all of them is faster than several with those that are needed.
+_FEW_WORDS = 32
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Options:
     threshold: leave out frames and arguments with a lower score.
     split_sentences: if false, each Doc is one sentence.
     eight_bits: multiply in 8 bits, if the model and the device allow it.
+    alternatives: return every plausible role and span with its probability, and choose none.
     """
 
     detect: bool = True
@@ -43,6 +47,7 @@ class Options:
     threshold: float = 0.0
     split_sentences: bool = True
     eight_bits: bool = True
+    alternatives: bool = False
 
 
 class PairFilter:
@@ -94,25 +99,48 @@ class Prediction:
         return self.pair_filter.receive(stages.candidates(batch))
 
 
+class _EightBitPrediction(Prediction):
+    """The same, with fewer calls for the products that share their input."""
+
+    def __init__(self, stages: Stages, options: Options, pair_filter: PairFilter) -> None:
+        super().__init__(options, pair_filter)
+        self.stages = stages
+
+    def encode(self, layer: Model | None, batch: Batch) -> EncodedBatch:
+        encoded = super().encode(layer, batch)
+        if layer is self.stages.encoder:
+            project_ahead(encoded.vectors, self.stages.readers[0])
+        return encoded
+
+    def choose_predicates(self, stage: PredicateStage | None, batch: EncodedBatch) -> EncodedBatch:
+        batch = super().choose_predicates(stage, batch)
+        if len(batch.predicates) and len(batch) <= _FEW_WORDS:
+            project_ahead(batch.vectors, self.stages.readers[1])
+        return batch
+
+
 def label(
     stages: Stages, batch: Batch, options: Options, pair_filter: PairFilter = ALL_PAIRS
 ) -> Batch:
     """Return the batch with its sentences, trees and frames."""
     stages.tree.check(batch)
     is_rounded = options.eight_bits and stages.allows_eight_bits
-    with one_thread, eight_bit.turned(is_rounded):
-        return _label(stages, batch, options, pair_filter)
-
-
-def _label(stages: Stages, batch: Batch, options: Options, pair_filter: PairFilter) -> Batch:
     way = Prediction(options, pair_filter)
+    if is_rounded:
+        way = _EightBitPrediction(stages, options, pair_filter)
+    with one_thread, eight_bit.turned(is_rounded):
+        return _label(stages, batch, way)
+
+
+def _label(stages: Stages, batch: Batch, way: Prediction) -> Batch:
     # A tok2vec reads whole Docs, so it runs before they are divided.
     whole = way.encode(stages.encoder, batch).vectors.data if stages.reads_docs else None
-    starts, lengths = runs(cut_long_sentences(batch, _find_starts(stages, batch, options)))
+    starts, lengths = runs(cut_long_sentences(batch, _find_starts(stages, batch, way.options)))
     groups = list(_chunks(lengths, CHUNK_WORDS[stages.ops.device_type]))
     labelled = []
     for chosen in groups:
-        chunk = batch.take(starts[chosen], lengths[chosen])
+        is_whole = len(lengths) == 1 == len(batch.lengths)  # so its words are looked up once
+        chunk = batch if is_whole else batch.take(starts[chosen], lengths[chosen])
         if whole is not None:
             chunk = chunk.with_vectors(Vectors(whole[ragged(starts[chosen], lengths[chosen])[1]]))
         labelled.append(_label_chunk(stages, chunk, way))
@@ -147,6 +175,8 @@ def _label_chunk(stages: Stages, chunk: Batch, way: Prediction) -> Batch:
         way.pair_filter.send(pairs)
         if not isinstance(pairs, LabeledPairs):
             arguments = decode_unlabeled(pairs)
+        elif way.options.alternatives and pairs.edges is not None:
+            arguments = alternatives(pairs)
         else:
             arguments = decode(pairs) if stages.labeler is None else stages.labeler.decode(pairs)
     if way.options.threshold:

@@ -1,5 +1,6 @@
 """A whole model: the stages in their order, over one encoder."""
 
+from functools import cached_property
 from typing import Protocol, TypeVar, cast
 
 from thinc.api import Model, Optimizer
@@ -8,6 +9,7 @@ from ..batch.batch import Arguments, Batch, EncodedBatch
 from ..batch.pairs import Pairs
 from ..batch.paths import find_paths
 from ..kernels.threads import one_thread
+from ..layers.join import readers
 from ..layers.naming import LEARNED, children, named_layers
 from .base import Stage
 from .held_out import HeldOut
@@ -111,6 +113,14 @@ class Stages(Model):
         """Whether it has the small architecture and runs on a CPU, where 8 bits are faster."""
         is_small = self.encoder is not None and self.encoder.name == "bilstm"
         return is_small and self.ops.device_type == "cpu"
+
+    @cached_property
+    def readers(self) -> tuple[list[Model], list[Model]]:
+        """The layers that read the encoder's vectors in 8 bits, and those that read the mixer's."""
+        assert self.encoder is not None
+        groups = (self.tree, self.mixer), (self.predicates, self.identifier, self.labeler)
+        first, second = (readers(filter(None, g), self.encoder.get_dim("nO")) for g in groups)
+        return first, second
 
     @property
     def has_arguments(self) -> bool:

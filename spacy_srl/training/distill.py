@@ -5,12 +5,13 @@ on a GPU. This loop hands arrays straight to the same stages.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from spacy.language import Language
 from spacy.util import load_model_from_config, registry, resolve_dot_names
@@ -18,10 +19,11 @@ from thinc.api import Config, fix_random_seed, set_dropout_rate
 
 from ..batch.batch import Predicates
 from ..batch.gold import as_spaced_text
-from ..corpora.shards import MANIFEST
+from ..kernels.threads import one_thread
+from ..stages.learning import learn
 from ..vocabulary.inventory import Inventory
 from .run import TrainingRun, Update
-from .silver import read_shard, shard_paths
+from .silver import read_shard
 from .stream import BatchStream
 from .styles import load_styles
 from .team import Member, TeamHandle, join_team, start_team
@@ -32,11 +34,12 @@ class Distillation:
     """All that a process needs to take part in a distillation.
 
     config: a training config, as text. Each of `n_process` processes takes batches of its size.
+    shards: the files that `teach` has written, as `shard_paths` gives them.
     gold_share: the share of sentences that come from the config's training corpus.
     """
 
     config: str
-    shards: Path
+    shards: Sequence[Path]
     output: Path
     gold_share: float
     n_process: int = 1
@@ -63,8 +66,8 @@ def _work(job: Distillation, team: TeamHandle) -> None:
 
 
 def _open_run(job: Distillation) -> TrainingRun:
-    start = partial(_start, shard_paths(job.shards))
-    data = repr([(job.shards / MANIFEST).read_bytes(), job.gold_share])
+    start = partial(_start, job.shards)
+    data = repr([*(crc32(path.read_bytes()) for path in job.shards), job.gold_share])
     config = Config().from_str(job.config, interpolate=False)
     return TrainingRun(config, job.output, start=start, data=data, gpu_id=job.gpu_id)
 
@@ -76,7 +79,7 @@ def _student(nlp: Language) -> Any:
     return component
 
 
-def _start(shards: list[Path], config: Config) -> Language:
+def _start(shards: Sequence[Path], config: Config) -> Language:
     """Return the config's pipeline, initialized on its gold corpus and the shards."""
     nlp = load_model_from_config(config, auto_fill=True)
     student, config = _student(nlp), nlp.config.interpolate()
@@ -91,7 +94,10 @@ def _start(shards: list[Path], config: Config) -> Language:
     blank = Inventory()
     taught = (read_shard(path, nlp.vocab.strings, blank) for path in shards)
     # The lexicon comes from annotation alone, so that it can vet the teacher.
-    silver = (replace(shard, predicates=Predicates.at(shard.predicates.token)) for shard in taught)
+    silver = (
+        replace(s, predicates=Predicates.at(s.predicates.token), arguments=s.arguments.likely())
+        for s in taught
+    )
     student.start(chain([student.read_gold(examples, blank)], silver), examples[:10], **options)
     return nlp
 
@@ -101,7 +107,7 @@ def _updates(job: Distillation, run: TrainingRun, member: Member | None) -> Iter
     rank, size = (member.team.rank, member.team.size) if member else (0, 1)
     set_dropout_rate(student.model, settings["dropout"])
     batches = BatchStream(
-        shard_paths(job.shards),
+        job.shards,
         student.read_gold(list(run.corpus("train_corpus")(run.nlp)), student.inventory),
         kinds=student.model.predicates.kinds,
         styles=load_styles(run.nlp.vocab.lang),
@@ -112,7 +118,8 @@ def _updates(job: Distillation, run: TrainingRun, member: Member | None) -> Iter
     while True:
         positions, makers = zip(*islice(batches, size))
         words, gold = as_spaced_text(makers[rank]())
-        losses = student.learn(words, gold)
+        with one_thread:
+            losses = learn(student.model, words, gold, soft=True)
         if member:
             member.update()
         else:

@@ -28,7 +28,6 @@ from .completion import omitted_kinds, with_own_frames, with_own_trees
 from .lazy_adam import make_lazy_adam
 from .reader import create_corpus
 
-_REHEARSAL = "rehearsal.txt"
 _RATE, _WARMUP_STEPS, _DROPOUT = 3e-4, 5, 0.1
 # Training makes so many passes over the annotations, but no fewer updates than so many.
 _PASSES, _LEAST_STEPS = 3, 30
@@ -82,7 +81,7 @@ class Tuner:
         self.completed = replace(self.annotated, gold=with_own_frames(gold, own, self.omitted))
         known = self.component.inventory.labels["role"].index
         self.new_roles = sorted(set(gold.arguments.role).difference(known))
-        self.rehearsal = catalogue.ROOT / (nlp.lang or "") / _REHEARSAL
+        self.rehearsal = catalogue.ROOT / (nlp.lang or "") / catalogue.REHEARSAL
 
     def read(self, path: Path) -> tuple[Lessons, Batch]:
         """Return a corpus's sentences, and what the model finds in them."""

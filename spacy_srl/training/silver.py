@@ -1,7 +1,8 @@
 """Model-labelled text for distillation: a teacher's batches, stored as arrays.
 
 A shard is a compressed .npz file. Positions are stored relative to their token or predicate,
-and strings as numbers in a table, which makes it about five bytes a word.
+and strings as numbers in a table, which makes it about six bytes a word. The arguments are the
+teacher's alternatives, with their probabilities. Format 1 has only those that it chose.
 """
 
 import io
@@ -10,20 +11,24 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 from spacy.strings import StringStore
-from spacy.tokens import Doc
-from spacy.training import minibatch_by_words
 
 from ..batch.batch import ALL_COVERED, Arguments, Batch, Predicates
-from ..corpora.job import Job
 from ..corpora.shards import MANIFEST
 from ..kernels.arrays import objects, ragged
-from ..stages.prediction import Options
 from ..vocabulary.inventory import COLUMNS, Inventory
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_SCORE_STEPS = 100
 SUFFIX = ".npz"
+
+
+def shard_bytes(batch: Batch) -> bytes:
+    """Return a labelled batch as a shard's file."""
+    file = io.BytesIO()
+    arrays: dict[str, Any] = _shard_arrays(batch)
+    np.savez_compressed(file, **arrays)
+    return file.getvalue()
 
 
 def _shard_arrays(batch: Batch) -> dict[str, np.ndarray]:
@@ -47,6 +52,7 @@ def _shard_arrays(batch: Batch) -> dict[str, np.ndarray]:
         "head": args.head - predicates.token[args.predicate],
         "start": args.head - args.start,
         "end": args.end - args.head,
+        "score": np.rint(args.score * _SCORE_STEPS).astype(np.int64),
     }
     arrays = {name: values.astype(_smallest_type(values)) for name, values in arrays.items()}
     header = json.dumps({"format": FORMAT_VERSION, "names": names})
@@ -75,8 +81,8 @@ def read_shard(path: Path, strings: StringStore, inventory: Inventory) -> Batch:
     """Return a shard as a gold batch."""
     with np.load(path) as file:
         header = json.loads(file["header"].tobytes())
-        if header["format"] != FORMAT_VERSION:
-            raise ValueError(f"{path} has format {header['format']}. Run `spacy srl teach` anew.")
+        if header["format"] not in range(1, FORMAT_VERSION + 1):
+            raise ValueError(f"{path} has format {header['format']}. Upgrade spacy_srl to read it.")
         stored = {name: file[name].astype(np.int64) for name in file.files if name != "header"}
     names = header["names"]
     columns = {
@@ -93,29 +99,7 @@ def read_shard(path: Path, strings: StringStore, inventory: Inventory) -> Batch:
     predicate = ragged(0, stored["counts"])[0]
     head = stored["head"] + predicates.token[predicate]
     roles, start, end = objects(names["role"])[stored["role"]], stored["start"], stored["end"]
-    arguments = Arguments(predicate, roles, head - start, head + end, head, np.ones(len(head)))
+    score = stored["score"] / _SCORE_STEPS if "score" in stored else np.ones(len(head))
+    arguments = Arguments(predicate, roles, head - start, head + end, head, score)
     heads = stored["heads"] + np.arange(size)
     return Batch(strings, inventory, columns, stored["lengths"], heads, predicates, arguments)
-
-
-class Teacher(Job):
-    """The job of `teach`: a shard's content is its .npz file, or empty if it has no words."""
-
-    suffix = SUFFIX
-
-    def label(self, nlp: Language, docs: list[Doc]) -> bytes:
-        """Return the shard of these Docs."""
-        if not nlp.has_pipe("srl"):
-            raise ValueError(f"The teacher needs a component named srl. It has {nlp.pipe_names}.")
-        component: Any = nlp.get_pipe("srl")
-        batches = [
-            component.label(group, Options())
-            for group in minibatch_by_words(nlp.pipe(docs, disable=["srl"]), 100_000)
-        ]
-        labelled = [batch for batch in batches if len(batch)]
-        if not labelled:
-            return b""
-        file = io.BytesIO()
-        arrays: dict[str, Any] = _shard_arrays(Batch.concatenate(labelled))
-        np.savez_compressed(file, **arrays)
-        return file.getvalue()

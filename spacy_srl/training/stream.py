@@ -15,7 +15,7 @@ from .silver import read_shard
 from .styles import Restyler, Styles
 from .vetting import vetted
 
-# Shards are shuffled together in pools of about this many bytes (five bytes a word).
+# Shards are shuffled together in pools of about this many bytes (six bytes a word).
 POOL_BYTES = 40_000_000
 # Sentences stay together in passages, from which sentence boundaries are learned.
 _PASSAGE = 5
@@ -41,7 +41,8 @@ class BatchStream:
         seed: int,
     ) -> None:
         self.shards, self.gold_share, self.words, self.seed = shards, gold_share, words, seed
-        self.gold = replace(gold, columns={name: gold.columns[name] for name in _COLUMNS})
+        columns = {name: gold.columns[name] for name in _COLUMNS}
+        self.gold = replace(gold, columns=columns, arguments=gold.arguments.certain())
         self.kinds, self.restyle = kinds, Restyler(styles, gold.strings)
         self._loaded: tuple[list[Path], Batch] | None = None
 

@@ -1,4 +1,4 @@
-"""Rewrites some of distillation's text as people also write: in another case, or clipped.
+"""Rewrites some of distillation's text as people also write: recased, clipped, or with lists.
 
 A language's rates are in `styles.cfg`, in its folder of the catalogue.
 """
@@ -14,6 +14,7 @@ from thinc.api import Config
 from ..batch.batch import Batch
 from ..pretrained import catalogue
 from ..stages.targets import one_head_each
+from .lists import with_long_lists
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,14 @@ class Styles:
     cases: "lower", "upper" or "capitalize" -> the share of passages whose words are all so.
     unpunctuated: the share of sentences that lose their last token if it is in `final_marks`.
     omitted: relation -> the share of passages that lose the words that have it.
+    lists: the share of sentences in which a noun grows into a list of up to 110 items.
     """
 
     cases: dict[str, float] = field(default_factory=lambda: {"lower": 0.05, "upper": 0.01})
     unpunctuated: float = 0.06
     final_marks: str = ".!?。！？؟।"
     omitted: dict[str, float] = field(default_factory=dict)
+    lists: float = 0.0
 
 
 def load_styles(lang: str) -> Styles:
@@ -49,7 +52,9 @@ class Restyler:
 
     def __call__(self, batch: Batch, random: np.random.Generator) -> Batch:
         """Return the batch with some passages, which its "document" column numbers, rewritten."""
-        styles, starts, lengths = self.styles, batch.starts, batch.lengths
+        styles = self.styles
+        batch = with_long_lists(batch, styles.lists, random)
+        starts, lengths = batch.starts, batch.lengths
         is_marked = np.isin(batch.columns["ORTH"][starts + lengths - 1], self._final_marks)
         is_cut = is_marked & (lengths > 1) & (random.random(len(starts)) < styles.unpunctuated)
         batch = batch.take(starts, lengths - is_cut)

@@ -77,6 +77,11 @@ class Inventory:
             )
         return self._descriptions
 
+    @cached_property
+    def repeat_rates(self) -> np.ndarray:
+        """`repeats` by the role's number. No role, number 0, repeats without limit."""
+        return np.array([np.inf, *(self.repeats[name] for name in self.labels["role"].names[1:])])
+
     def knows(self, word: str) -> bool:
         """Tell whether a lower-case word is in the vocabulary, or is a form of a predicate."""
         return word in self.vocabulary.index or self.lexicon.has_word(word)
@@ -85,6 +90,7 @@ class Inventory:
         """Add a last role, which a frame has at most once."""
         self.labels["role"] = Labels([*self.labels["role"].names, role])
         self.repeats = {**self.repeats, role: 0.0}
+        vars(self).pop("repeat_rates", None)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the constructor takes."""

@@ -22,43 +22,55 @@ TEXTS = [
 ]
 
 
+def product(X, W):
+    return eight_bit.products(X, W)[0]
+
+
 def normal(seed, *shape, scale=1.0):
     return np.random.default_rng(seed).normal(0, scale, shape).astype(np.float32)
 
 
-@pytest.mark.parametrize("rows", [0, 1, 17, 600])
+@pytest.mark.parametrize("rows", [0, 1, 17, 2100])
 def test_a_product_is_near_the_float_one_at_any_scale(rows):
     X, W = normal(0, rows, 200), normal(1, 200, 90) * np.logspace(-3, 3, 90, dtype="f")
     X *= np.logspace(-4, 4, rows, dtype="f")[:, None]
     usual = np.linalg.norm(X, axis=1)[:, None] * W.std(axis=0)
-    found = eight_bit.product(X, W)
+    found = product(X, W)
     assert found.shape == (rows, 90) and (abs(found - X @ W) <= 0.1 * usual).all()
 
 
 def test_a_row_does_not_depend_on_the_others():
     X, W = normal(0, 300, 200), normal(1, 200, 90)
     X[5], X[6] = 0, 1e6
-    alone = np.concatenate([eight_bit.product(row[None], W) for row in X])
-    assert np.array_equal(eight_bit.product(X, W), alone) and not alone[5].any()
+    alone = np.concatenate([product(row[None], W) for row in X])
+    assert np.array_equal(product(X, W), alone) and not alone[5].any()
+
+
+def test_products_made_together_equal_those_made_apart():
+    X, weights = normal(0, 7, 200), [normal(seed, 200, 80 + seed) for seed in (1, 2, 3)]
+    for W, found in zip(weights, eight_bit.products(X, *weights), strict=True):
+        assert np.array_equal(found, product(X, W))
+    weights[2] *= -1
+    assert np.array_equal(eight_bit.products(X, *weights)[2], product(X, weights[2]))
 
 
 def test_the_largest_values_do_not_saturate():
     X, W = np.ones((3, 256), "f"), np.ones((256, 96), "f")
-    np.testing.assert_allclose(eight_bit.product(X, W), 256, rtol=1e-5)
+    np.testing.assert_allclose(product(X, W), 256, rtol=1e-5)
 
 
 def test_only_a_block_that_asks_for_it_is_rounded():
     X, W = normal(0, 5, 200), normal(1, 200, 90)
     with eight_bit.turned(True):
-        assert np.array_equal(project(X, W), eight_bit.product(X, W))
+        assert np.array_equal(project(X, W), product(X, W))
     assert np.array_equal(project(X, W), X @ W)
 
 
 def test_weights_that_change_in_place_are_rounded_again_and_dead_ones_forgotten():
     X, W = normal(0, 5, 200), normal(1, 200, 90)
-    before, key = eight_bit.product(X, W), id(W)
+    before, key = product(X, W), (id(W), 1)
     W *= -1
-    np.testing.assert_allclose(eight_bit.product(X, W), -before)
+    np.testing.assert_allclose(product(X, W), -before)
     del W
     gc.collect()
     assert key not in eight_bit._prepared

@@ -23,7 +23,7 @@ from spacy_srl.stages.prediction import Options
 from spacy_srl.training import stream
 from spacy_srl.training.distill import Distillation, distill
 from spacy_srl.training.muon import make_muon, orthogonalize
-from spacy_srl.training.silver import read_shard
+from spacy_srl.training.silver import read_shard, shard_paths
 from spacy_srl.training.styles import Restyler, Styles, load_styles
 from spacy_srl.vocabulary.inventory import Inventory
 
@@ -41,9 +41,8 @@ def folder(tmp_path_factory):
     )
     lines = [toy_doc(nlp.vocab, Random(seed)).text for seed in range(100)]
     (folder / "text.txt").write_text("\n".join(lines))
-    teach(
-        str(folder / "teacher"), [folder / "text.txt"], folder / "shards", folder / "g.spacy", True
-    )
+    texts, shards = [folder / "text.txt"], folder / "shards"
+    teach(str(folder / "teacher"), texts, shards, folder / "g.spacy", lines=True)
     return folder
 
 
@@ -57,7 +56,8 @@ def plan(folder, output, steps, **options):
     config["training"]["batcher"]["size"] = 300
     config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.02, warmup_steps=2)
     del config["initialize"]["components"]["srl"]["word_vectors"]
-    return Distillation(config.to_str(interpolate=False), folder / "shards", output, 0.1, **options)
+    shards = shard_paths(folder / "shards")
+    return Distillation(config.to_str(interpolate=False), shards, output, 0.1, **options)
 
 
 def span_f(output):
@@ -67,7 +67,7 @@ def span_f(output):
 def test_a_shard_holds_what_the_teacher_said(folder):
     nlp = spacy.load(folder / "teacher")
     docs = [nlp.make_doc(line) for line in (folder / "text.txt").read_text().split("\n")]
-    said = nlp.get_pipe("srl").label(docs, Options())
+    said = nlp.get_pipe("srl").label(docs, Options(alternatives=True))
     stored = read_shard(folder / "shards" / "000000.npz", StringStore(), Inventory())
     assert len(said.arguments) > 300
     for name in "ORTH", "POS", "DEP":
@@ -77,6 +77,7 @@ def test_a_shard_holds_what_the_teacher_said(folder):
     assert stored.predicates.roleset.tolist() == said.predicates.roleset.tolist()
     for name in "predicate", "role", "start", "end", "head":
         assert getattr(stored.arguments, name).tolist() == getattr(said.arguments, name).tolist()
+    np.testing.assert_allclose(stored.arguments.score, said.arguments.score, atol=0.0051)
 
 
 @pytest.mark.parametrize("pool_bytes", [1, 10**6])
@@ -115,8 +116,7 @@ def test_incomplete_shards_are_refused(folder, tmp_path, lost):
     (shards / "manifest.json").write_text(json.dumps(manifest | {"complete": lost != "the end"}))
     (shards / lost).unlink(missing_ok=True)
     with pytest.raises(ValueError, match="Run `spacy srl teach` until"):
-        distill(replace(plan(folder, tmp_path / "out", 8), shards=shards))
-    assert not (tmp_path / "out").exists()
+        shard_paths(shards)
 
 
 def test_styles_come_from_the_language():
