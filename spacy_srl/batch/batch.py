@@ -4,13 +4,13 @@ A row is a word, which is usually a token that is not whitespace: see `words.py`
 Gold annotation is a second Batch with the same rows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
-from spacy.strings import StringStore
+from spacy.strings import StringStore, get_string_id
 from spacy.tokens import Doc
 
 from ..frames.records import KINDS
@@ -157,6 +157,10 @@ class Batch:
         batch = object.__new__(EncodedBatch)
         batch.__dict__ = vars(self) | {"vectors": vectors}
         return batch
+
+    def has(self, column: str, names: Iterable[str]) -> np.ndarray:
+        """Return, for each row, whether its string in the column is one of these."""
+        return np.isin(self.columns[column], np.array([*map(get_string_id, names)], np.uint64))
 
     def label_name(self, column: str, key: int) -> str:
         """The text of a tag or relation. A predicted one need not be among the Docs' strings."""

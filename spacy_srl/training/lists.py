@@ -20,14 +20,12 @@ def with_long_lists(batch: Batch, share: float, random: np.random.Generator) -> 
     The items are the batch's own short noun phrases. A span that held the noun holds the list.
     """
     tree, words = batch.tree, batch.columns["ORTH"]
-    is_plain = _has(batch, "POS", _NOUNS) & (tree.right == tree.tokens) & (batch.heads >= 0)
+    is_plain = batch.has("POS", _NOUNS) & (tree.right == tree.tokens) & (batch.heads >= 0)
     is_plain &= _holds(batch, np.isin(tree.tokens, batch.predicates.token)) == 0
-    is_other = ~_has(batch, "DEP", _MODIFIERS)
+    is_other = ~batch.has("DEP", _MODIFIERS)
     items = (is_plain & is_other & (_holds(batch, is_other) == 1)).nonzero()[0]
-    nouns = (is_plain & _has(batch, "DEP", _PLACES)).nonzero()[0]
-    commas, joiners = (
-        _has(batch, *key).nonzero()[0] for key in [("ORTH", (",",)), ("DEP", ("cc",))]
-    )
+    nouns = (is_plain & batch.has("DEP", _PLACES)).nonzero()[0]
+    commas, joiners = batch.has("ORTH", [","]).nonzero()[0], batch.has("DEP", ["cc"]).nonzero()[0]
     count = min(random.binomial(len(batch.lengths), share), len(nouns))
     if not (count and len(items) and len(commas) and len(joiners)):
         return batch
@@ -40,10 +38,6 @@ def with_long_lists(batch: Batch, share: float, random: np.random.Generator) -> 
         batch, moved = _with_list(batch, noun, chosen, marks)
         items, commas, joiners = moved[items], moved[commas], moved[joiners]
     return batch
-
-
-def _has(batch: Batch, column: str, names: tuple[str, ...]) -> np.ndarray:
-    return np.isin(batch.columns[column], np.array([*map(batch.strings.add, names)], np.uint64))
 
 
 def _holds(batch: Batch, marked: np.ndarray) -> np.ndarray:

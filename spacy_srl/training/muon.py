@@ -32,7 +32,7 @@ def orthogonalize(X: Array, steps: int = 5) -> Array:
 class Muon(Optimizer):
     """Muon for the parameters named W, W0, ... with at least `min_size` weights, and else Adam."""
 
-    min_size = 0
+    min_size, matrix_L2 = 0, 0.0
 
     def __call__(
         self, key: tuple[int, str], weights: Array, gradient: Array, *, lr_scale: float = 1.0
@@ -46,7 +46,7 @@ class Muon(Optimizer):
         momentum *= _MOMENTUM
         momentum += gradient
         rate = lr_scale * self.learn_rate
-        weights *= 1 - rate * self.L2
+        weights *= 1 - rate * self.matrix_L2
         size = rate * _STEP_SIZE * max(weights.shape[-2:]) ** 0.5
         weights -= size * orthogonalize(gradient + _MOMENTUM * momentum)
         gradient.fill(0)
@@ -54,13 +54,19 @@ class Muon(Optimizer):
 
 
 def make_muon(
-    learn_rate: float | Iterable[float], L2: float = 0.01, eps: float = 0.01, min_size: int = 20000
+    learn_rate: float | Iterable[float],
+    L2: float = 0.01,
+    eps: float = 0.01,
+    min_size: int = 20000,
+    matrix_L2: float | None = None,
 ) -> Optimizer:
     """Make an optimizer with Muon (Jordan et al. 2024) for large matrices and Adam for the rest.
 
     eps: Adam's. Losses are sums, so it only slows the vectors of rare words that already fit.
+    matrix_L2: another weight decay for the large matrices. Too little lets them grow until the
+        gates saturate, and too much for the rest erases the vectors of rare words.
     """
     rate: Any = learn_rate
     optimizer = Muon(rate, beta1=0.9, beta2=0.98, L2=L2, eps=eps, grad_clip=0.0, use_averages=False)
-    optimizer.min_size = min_size
+    optimizer.min_size, optimizer.matrix_L2 = min_size, L2 if matrix_L2 is None else matrix_L2
     return optimizer

@@ -13,6 +13,7 @@ from ..kernels.arrays import changes, ragged, runs
 from ..stages.kinds import KindFinder
 from .silver import read_shard
 from .styles import Restyler, Styles
+from .subjects import with_understood_subjects
 from .vetting import vetted
 
 # Shards are shuffled together in pools of about this many bytes (six bytes a word).
@@ -56,7 +57,10 @@ class BatchStream:
             self._loaded = None
             shards = (read_shard(path, self.gold.strings, self.gold.inventory) for path in paths)
             silver = [vetted(shard, self.kinds) for shard in shards]
-            self._loaded = paths, Batch.concatenate([self.gold, *silver])
+            pool = Batch.concatenate([self.gold, *silver])
+            if words := self.restyle.styles.subjects:
+                pool = with_understood_subjects(pool, **words)
+            self._loaded = paths, pool
         return self._loaded[1]
 
     def batches(

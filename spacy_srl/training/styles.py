@@ -25,6 +25,7 @@ class Styles:
     unpunctuated: the share of sentences that lose their last token if it is in `final_marks`.
     omitted: relation -> the share of passages that lose the words that have it.
     lists: the share of sentences in which a noun grows into a list of up to 110 items.
+    subjects: the lists of words that `with_understood_subjects` takes, if it is to be used.
     """
 
     cases: dict[str, float] = field(default_factory=lambda: {"lower": 0.05, "upper": 0.01})
@@ -32,6 +33,7 @@ class Styles:
     final_marks: str = ".!?。！？؟।"
     omitted: dict[str, float] = field(default_factory=dict)
     lists: float = 0.0
+    subjects: dict[str, list[str]] = field(default_factory=dict)
 
 
 def load_styles(lang: str) -> Styles:
@@ -65,8 +67,7 @@ class Restyler:
             words[chosen == i] = [self._recase(case, key) for key in words[chosen == i].tolist()]
         omitted = np.zeros(len(batch), dtype=bool)
         for relation, rate in styles.omitted.items():
-            has_it = batch.columns["DEP"] == np.uint64(batch.strings.add(relation))
-            omitted |= has_it & (random.random(count) < rate)[passage]
+            omitted |= batch.has("DEP", [relation]) & (random.random(count) < rate)[passage]
         return without_tokens(batch, omitted)
 
 

@@ -160,3 +160,9 @@ def test_muon_fits_a_matrix():
         optimizer((0, "W"), W, W - target)
         optimizer.step_schedules()
     np.testing.assert_allclose(W, target, atol=0.02)
+
+
+def test_matrices_can_decay_apart_from_tables():
+    optimizer, W, E = make_muon(0.1, L2=0.0, min_size=1, matrix_L2=2.0), *np.ones((2, 3, 3), "f")
+    found = [optimizer((0, name), X, np.zeros_like(X))[0] for name, X in (("W", W), ("E", E))]
+    assert [X.mean() for X in found] == pytest.approx([0.8, 1.0])

@@ -21,6 +21,8 @@ from spacy_srl.stages.prediction import Options
 from spacy_srl.training.lists import with_long_lists
 from spacy_srl.training.muon import make_muon
 from spacy_srl.training.silver import read_shard
+from spacy_srl.training.styles import load_styles
+from spacy_srl.training.subjects import with_understood_subjects
 from spacy_srl.training.teacher import hardest_sentences
 from spacy_srl.vocabulary.inventory import Inventory
 
@@ -134,3 +136,28 @@ def test_adapt_learns_the_teachers_conventions_from_text_alone(tmp_path):
     assert done.exit_code == 0 and "held out" in done.output, done.output
     ((_, _, args),) = summary(spacy.load(tmp_path / "run/model")("The door was opened on Friday."))
     assert ("ARGM-LOC", "on Friday", "Friday") in args
+
+
+SUBJECTS = load_styles("en").subjects
+
+
+@pytest.mark.parametrize(
+    "text, wanted",
+    [
+        ("Before signing the lease, Maria called her lawyer.", [("ARG0", "Maria")]),
+        ("The guests slept after arriving.", [("ARG1", "The guests")]),
+        ("They thanked the nurse for signing the form.", [("ARG0", "the nurse")]),
+        ("The deal was closed by signing the form.", []),
+        ("They used a pen for signing the form.", []),
+        ("He left before she signed the form.", []),
+    ],
+)
+def test_a_gerund_gets_its_understood_subject(bundled, text, wanted):
+    docs = [bundled.make_doc(line) for line in (text, "He signed the note.", "She arrived.")]
+    batch = bundled.get_pipe("srl").label(docs, Options())
+    is_gerund = batch.has("TAG", ["VBG"])[batch.predicates.token[batch.arguments.predicate]]
+    is_before = batch.arguments.head < batch.predicates.token[batch.arguments.predicate]
+    batch.arguments = batch.arguments[~is_gerund | ~(is_before | (batch.arguments.role == "ARG0"))]
+    added = set(rows(with_understood_subjects(batch, **SUBJECTS).arguments))
+    added -= set(rows(batch.arguments))
+    assert [(role, docs[0][start:end].text) for _, role, start, end in added] == wanted
