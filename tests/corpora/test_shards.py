@@ -130,7 +130,7 @@ def test_a_bad_record_is_reported_again_on_resuming(tmp_path):
 def test_the_model_loads_once_until_its_vocabulary_has_grown(monkeypatch):
     loads, load = [], PipelineOptions.load
     monkeypatch.setattr(PipelineOptions, "load", lambda chosen: loads.append(1) or load(chosen))
-    monkeypatch.setattr(job, "_loaded", job._LoadedPipeline())
+    monkeypatch.setattr(job, "_loaded", job.LoadedPipeline())
     monkeypatch.setattr(job, "_MAX_NEW_STRINGS", 50_000)
     label = job.LabelJob(PipelineOptions(), Writer("jsonl"))
     first = label([Text(1, "Mary sold the car.")])

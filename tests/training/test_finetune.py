@@ -118,7 +118,7 @@ def toy(tmp_path_factory):
 @pytest.fixture
 def brief(monkeypatch):
     """No rehearsal, and a rate that suits the narrow toy model."""
-    monkeypatch.setattr(finetune, "_REHEARSAL", "nowhere")
+    monkeypatch.setattr(finetune.catalogue, "REHEARSAL", "nowhere")
     monkeypatch.setattr(finetune, "_RATE", 0.003)
 
 
