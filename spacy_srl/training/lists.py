@@ -51,10 +51,12 @@ def _with_list(
 ) -> tuple[Batch, np.ndarray]:
     """Put each item's subtree, after its mark, behind the noun. Also returns each old row's new."""
     sizes = items - batch.tree.left[items] + 2
-    copied = ragged(items - sizes + 1, sizes)[1]
+    item, copied = ragged(items - sizes + 1, sizes)
     at = noun + 1 + np.arange(len(copied))
-    heads = batch.heads[copied] - copied + at
     first, last = offsets(sizes), sizes.cumsum() - 1
+    heads = batch.heads[copied] - copied + at
+    is_stray = (heads <= at[first][item]) | (heads > at[last][item])  # where arcs cross
+    heads[is_stray] = at[last][item[is_stray]]
     copied[first], heads[first], heads[last] = marks, at[last], noun
 
     moved = np.arange(len(batch) + 1)

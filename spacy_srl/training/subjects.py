@@ -36,10 +36,8 @@ def with_understood_subjects(
     above, added = lookup(token, main), []
     for i in (is_open[token] & (above >= 0)).nonzero()[0].tolist():
         mark = batch.strings[batch.columns["ORTH"][clauses.mark[token[i]]]].lower()
-        verb, is_passive = (
-            predicates.roleset[above[i]].partition(".")[0],
-            clauses.passive[main[i]] >= 0,
-        )
+        verb = predicates.roleset[above[i]].partition(".")[0]
+        is_passive = clauses.passive[main[i]] >= 0
         if f"{verb} {mark}" in judging:
             head = clauses.subject[main[i]] if is_passive else clauses.object[main[i]]
         elif mark in marks or (mark in agent_marks and not is_passive):
