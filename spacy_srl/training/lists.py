@@ -19,6 +19,8 @@ def with_long_lists(batch: Batch, share: float, random: np.random.Generator) -> 
 
     The items are the batch's own short noun phrases. A span that held the noun holds the list.
     """
+    if not (count := random.binomial(len(batch.lengths), share)):
+        return batch
     tree, words = batch.tree, batch.columns["ORTH"]
     is_plain = batch.has("POS", _NOUNS) & (tree.right == tree.tokens) & (batch.heads >= 0)
     is_plain &= _holds(batch, np.isin(tree.tokens, batch.predicates.token)) == 0
@@ -26,7 +28,7 @@ def with_long_lists(batch: Batch, share: float, random: np.random.Generator) -> 
     items = (is_plain & is_other & (_holds(batch, is_other) == 1)).nonzero()[0]
     nouns = (is_plain & batch.has("DEP", _PLACES)).nonzero()[0]
     commas, joiners = batch.has("ORTH", [","]).nonzero()[0], batch.has("DEP", ["cc"]).nonzero()[0]
-    count = min(random.binomial(len(batch.lengths), share), len(nouns))
+    count = min(count, len(nouns))
     if not (count and len(items) and len(commas) and len(joiners)):
         return batch
     _, first, uses = np.unique(words[joiners], return_index=True, return_counts=True)

@@ -47,7 +47,6 @@ class Restyler:
 
     def __init__(self, styles: Styles, strings: StringStore) -> None:
         self.styles = styles
-        self._final_marks = np.array([strings.add(m) for m in styles.final_marks], dtype=np.uint64)
         self._recase: Callable[[str, int], int] = cache(
             lambda case, key: strings.add(getattr(strings[key], case)())
         )
@@ -57,7 +56,7 @@ class Restyler:
         styles = self.styles
         batch = with_long_lists(batch, styles.lists, random)
         starts, lengths = batch.starts, batch.lengths
-        is_marked = np.isin(batch.columns["ORTH"][starts + lengths - 1], self._final_marks)
+        is_marked = batch.has("ORTH", styles.final_marks)[starts + lengths - 1]
         is_cut = is_marked & (lengths > 1) & (random.random(len(starts)) < styles.unpunctuated)
         batch = batch.take(starts, lengths - is_cut)
         words, passage = batch.columns["ORTH"], batch.columns["document"]

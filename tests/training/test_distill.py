@@ -15,6 +15,7 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 from thinc.compat import has_cupy_gpu
 from toy import small_model, toy_doc, toy_pipeline
+from user_helpers import srl
 
 from spacy_srl.batch.gold import read_gold
 from spacy_srl.cli.teach import teach
@@ -115,8 +116,9 @@ def test_incomplete_shards_are_refused(folder, tmp_path, lost):
     manifest = json.loads((shards / "manifest.json").read_text())
     (shards / "manifest.json").write_text(json.dumps(manifest | {"complete": lost != "the end"}))
     (shards / lost).unlink(missing_ok=True)
-    with pytest.raises(ValueError, match="Run `spacy srl teach` until"):
-        shard_paths(shards)
+    done = srl("distill", CONFIGS / "student.cfg", shards, tmp_path / "out")
+    assert done.exit_code == 1 and "Run `spacy srl teach` until" in done.stderr
+    assert not (tmp_path / "out").exists()
 
 
 def test_styles_come_from_the_language():
